@@ -1,0 +1,4 @@
+; Café
+	org $400
+here:	dw here ; µ
+
