@@ -15,10 +15,10 @@ import time
 import pygame
 
 from studio2.sim import Machine
-from studio2.sim._play.controls import controls_for
-from studio2.sim._play.session import Session
-from studio2.sim._play.speaker import Speaker
-from studio2.sim._play.window import Window
+from studio2.sim.play.controls import controls_for
+from studio2.sim.play.session import Session
+from studio2.sim.play.speaker import Speaker
+from studio2.sim.play.window import Window
 
 FRAME = 1 / 60
 

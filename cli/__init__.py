@@ -1,5 +1,5 @@
 """The `studio2` command: argument parsing and messages."""
 
-from ._main import main
+from .dispatch import main
 
 __all__ = ["main"]

@@ -3,10 +3,11 @@
 Only the names exported here are public. See docs/api.md and docs/assembler.md.
 """
 
-from ._asm import Program, assemble
-from ._cartridge import Cartridge
-from ._errors import FirmwareError
-from ._load import load_cartridge, load_system_rom
+from .asm.assemble import assemble
+from .asm.program import Program
+from .errors import FirmwareError
+from .images.cartridge import Cartridge
+from .images.load import load_cartridge, load_system_rom
 
 __all__ = [
     "Cartridge",

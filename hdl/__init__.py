@@ -3,9 +3,9 @@
 Only the names exported here are public. docs/gateware.md describes their ports and timing.
 """
 
-from ._cdp1802 import CDP1802
-from ._cdp1861 import CDP1861
-from ._console import Console
-from ._timing import CLOCK_HZ, StateCode
+from .chips.cdp1802 import CDP1802
+from .chips.cdp1861 import CDP1861
+from .chips.timing import CLOCK_HZ, StateCode
+from .consoles.studio2 import Console
 
 __all__ = ["CDP1802", "CDP1861", "CLOCK_HZ", "Console", "StateCode"]

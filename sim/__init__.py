@@ -3,9 +3,9 @@
 Only the names exported here are public. docs/api.md shows how to use them.
 """
 
-from ._errors import SimulationError
-from ._keys import KeyScript
-from ._machine import Machine, Registers
-from ._picture import Frame, Picture
+from .errors import SimulationError
+from .keys import KeyScript
+from .machine import Machine, Registers
+from .picture import Frame, Picture
 
 __all__ = ["Frame", "KeyScript", "Machine", "Picture", "Registers", "SimulationError"]

@@ -11,12 +11,13 @@ import time
 from pathlib import Path
 
 from studio2.firmware import FirmwareError, assemble, load_cartridge, load_system_rom
-from studio2.firmware._cartridge import paginate
-from studio2.firmware._disassemble import disassemble
-from studio2.firmware._formats import write_image
+from studio2.firmware.asm.disassemble import disassemble
+from studio2.firmware.images.cartridge import paginate
+from studio2.firmware.images.formats import write_image
 from studio2.sim import KeyScript, SimulationError
 from tests.firmware.test_cartridge_files import FORMS
-from tests.tools import ROOT
+
+from .tools import ROOT
 
 WORDS = """macro endm if else endif end org ds align db dw equ = include title assert pixels "a" '
 " , : ; ( ) $ * % / << >> < > - ~ ! . .a m r0 ldn br lbr out low a.1 $FFFF 0 -1 4294967295 0FFh

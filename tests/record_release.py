@@ -7,8 +7,8 @@ PYTHON -m tests.record_release COMMIT
 import json
 import sys
 
-from tests.promises import observe
-from tests.tools import ROOT
+from .promises import observe
+from .tools import ROOT
 
 
 def main():

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import inspect
 import re
 import sys
 
@@ -47,10 +48,9 @@ def test_imports_go_one_way(package):
 @pytest.mark.parametrize("package", PUBLIC)
 def test_the_public_names_are_deliberate(package):
     module = importlib.import_module(f"studio2.{package}")
-    assert sorted(name for name in vars(module) if name[0] != "_") == sorted(
-        PUBLIC[package].split()
-    )
-    assert all(path.name[0] == "_" for path in (ROOT / package).glob("*.py"))
+    assert sorted(getattr(module, "__all__", [])) == sorted(PUBLIC[package].split())
+    exposed = (name for name, item in vars(module).items() if not inspect.ismodule(item))
+    assert {name for name in exposed if name[0] != "_"} <= set(PUBLIC[package].split())
 
 
 def test_every_link_in_the_manual_has_its_target():

@@ -3,10 +3,10 @@
 import pytest
 
 from studio2.firmware import load_cartridge, load_system_rom
-from studio2.hdl._beeper import Beeper
-from studio2.hdl._keypads import Keypads
-from studio2.hdl._memory_map import MemoryMap
-from studio2.sim._verilog import chip_verilog, console_verilog, to_verilog
+from studio2.hdl.consoles.beeper import Beeper
+from studio2.hdl.consoles.keypads import Keypads
+from studio2.hdl.consoles.memory_map import MemoryMap
+from studio2.sim.output.verilog import chip_verilog, console_verilog, to_verilog
 
 from .bench_memory_map import ROM
 from .runner import BenchFailure, run_bench

@@ -4,9 +4,9 @@ import random
 from collections import Counter
 
 from studio2.sim import KeyScript
-from studio2.sim._keys import KEYS
-from studio2.sim._trace.bench import FRAME_CLOCKS, Bench, Setup
-from studio2.sim._trace.probe import Event
+from studio2.sim.keys import KEYS
+from studio2.sim.trace.bench import FRAME_CLOCKS, Bench, Setup
+from studio2.sim.trace.probe import Event
 
 from . import rules
 

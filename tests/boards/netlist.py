@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from studio2.constraints._catalogue import find_board
-from studio2.constraints._toolchain import TOP, build
+from studio2.constraints.boards.catalogue import find_board
+from studio2.constraints.toolchain import TOP, build
 from studio2.firmware import load_cartridge, load_system_rom
 from tests.formal.rules import yosys
 

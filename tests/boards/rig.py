@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from amaranth.hdl import Cat, ClockDomain, Module, Signal
 
-from studio2.hdl._io.system import System
-from studio2.sim._build import find_compiler
-from studio2.sim._yosys import run_yosys, to_rtlil
+from studio2.hdl.board.system import System
+from studio2.sim.engine.build import find_compiler
+from studio2.sim.output.yosys import run_yosys, to_rtlil
 from tests.tools import ROOT
 
 CLOCK_HZ = 25_125_000
@@ -29,7 +29,7 @@ def compile_design(design, harness, folder):
         "-fvisibility-inlines-hidden",
         f"-I{runtime}",
         f"-I{folder}",
-        f"-I{ROOT}/sim/native",
+        f"-I{ROOT}/sim/engine/native",
     ]
     subprocess.run(
         [*command, Path(__file__).with_name(harness), "-o", folder / "rig.so"], check=True

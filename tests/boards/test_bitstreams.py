@@ -7,11 +7,11 @@ import re
 import pytest
 
 from studio2.cli import main
-from studio2.constraints._catalogue import BOARDS, find_board
-from studio2.constraints._toolchain import ToolFailure, summary
+from studio2.constraints.boards.catalogue import BOARDS, find_board
+from studio2.constraints.toolchain import ToolFailure, summary
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.hdl import Console
-from studio2.sim._yosys import to_rtlil
+from studio2.sim.output.yosys import to_rtlil
 from tests.formal.rules import yosys
 
 # From the iCEBreaker's schematic v1.1a, the ULX3S's ulx3s_v20.lpf, and the Tang Nano 9K's

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from studio2.cli import main
-from studio2.constraints import _bitstream
+from studio2.constraints import bitstream
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-ins are shell scripts")
 
@@ -27,7 +27,7 @@ def install(tmp_path, monkeypatch):
         )
         (tmp_path / name).chmod(0o755)
 
-    monkeypatch.setattr(_bitstream, "build_into", build_into)
+    monkeypatch.setattr(bitstream, "build_into", build_into)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     return install

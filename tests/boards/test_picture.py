@@ -10,9 +10,9 @@ from amaranth.hdl import Cat, ClockDomain, Module, Signal
 from amaranth.sim import Simulator
 
 from studio2.firmware import load_cartridge
-from studio2.hdl._io.tmds import DVI, Encoder, Serialiser
+from studio2.hdl.board.tmds import DVI, Encoder, Serialiser
 from studio2.sim import Machine, Picture
-from studio2.sim._yosys import to_rtlil
+from studio2.sim.output.yosys import to_rtlil
 
 from . import cable, monitor
 from .cartridges import NOISE

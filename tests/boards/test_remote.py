@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from studio2.cli import main
 from studio2.firmware import load_cartridge
-from studio2.sim import SimulationError, _remote
-from studio2.sim._remote import Remote, Reports
+from studio2.sim import SimulationError
+from studio2.sim.play import remote
+from studio2.sim.play.remote import Remote, Reports
 from tests.terminal import Terminal
 
 from . import cable
@@ -136,7 +137,7 @@ def test_every_whole_report_is_found_among_noise_and_pieces(faults, chunk):
     ],
 )
 def test_a_port_with_something_else_on_it(said, advice, monkeypatch, capsys):
-    monkeypatch.setattr(_remote, "_PATIENCE", 1)
+    monkeypatch.setattr(remote, "_PATIENCE", 1)
     ours, theirs = pty.openpty()
     talker = threading.Thread(target=lambda: os.read(ours, 1) and os.write(ours, said))
     talker.start()

@@ -1,11 +1,11 @@
 """Runs little bytecode cartridges on the gateware."""
 
 from studio2.firmware import Cartridge, load_system_rom
-from studio2.firmware._cartridge import paginate
-from studio2.firmware._names import Names
+from studio2.firmware.images.cartridge import paginate
+from studio2.firmware.images.names import Names
 from studio2.sim import KeyScript
-from studio2.sim._trace.bench import Bench, Setup
-from studio2.sim._trace.probe import Event
+from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.trace.probe import Event
 
 V, POSITIONS, HEIGHTS, DIRECTIONS, Y_COUNTS, X_COUNTS = 0xC0, 0xD0, 0xD8, 0xE0, 0xE8, 0xF0
 STACK = slice(0xA0, 0xC0)

@@ -9,7 +9,7 @@ import pytest
 
 from studio2.cli import main
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
-from studio2.firmware._formats import write_hex, write_st2
+from studio2.firmware.images.formats import write_hex, write_st2
 
 PAGES = {page: random.Random(page).randbytes(256) for page in (4, 5, 6, 7, 12, 13)}
 LOW, HIGH = (b"".join(PAGES[page] for page in pages) for pages in ((4, 5, 6, 7), (12, 13)))

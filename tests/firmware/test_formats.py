@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
-from studio2.firmware._formats import write_image
+from studio2.firmware.images.formats import write_image
 
 PAGES = [4, 5, 6, 7, 10, 11, 12, 13, 14, 15]
 

@@ -2,9 +2,10 @@
 
 from amaranth.hdl import Array, Cat, Mux, Value
 
-from studio2.hdl import CDP1802, StateCode, _control
-from studio2.hdl._cdp1802 import State
-from studio2.hdl._control import Access, Decoder, Drive, Effect
+from studio2.hdl import CDP1802, StateCode
+from studio2.hdl.chips import control as table
+from studio2.hdl.chips.cdp1802 import State
+from studio2.hdl.chips.control import Access, Decoder, Drive, Effect
 
 from .rules import Rules
 
@@ -24,7 +25,7 @@ def cpu_under_test():
 def ready_to_fetch(cpu, r):
     """The hidden state as a fetch begins. Proved here, and assumed by the instruction proofs."""
     return [
-        Value.cast(cpu._control) == _control.FETCH,
+        Value.cast(cpu._control) == table.FETCH,
         cpu._selected == cpu._p,
         cpu._read.data == Array(r)[cpu._p],
         Cat(cpu.tpa, cpu.tpb, cpu.data_oe, ~cpu.mrd_n, ~cpu.mwr_n) == 0,
@@ -105,16 +106,16 @@ def bus_rules():
     rules.m.submodules.decoder = decoder = Decoder()
     rules.m.d.comb += decoder.opcode.eq(cpu._opcode)
     word, decoded = Value.cast(control), Value.cast(decoder.control)
-    loading = (word == _control.execute(0)) & (cpu._selected == 0)
+    loading = (word == table.execute(0)) & (cpu._selected == 0)
     words = {
         State.RESET: (word == 0) & (clock == 0),
-        State.INITIALISE: (word == _control.INITIALISE) & (cpu._read.data == 0xFFFF),
-        State.FETCH: word == _control.FETCH,
+        State.INITIALISE: (word == table.INITIALISE) & (cpu._read.data == 0xFFFF),
+        State.FETCH: word == table.FETCH,
         State.EXECUTE: (word == decoded) | loading,
         State.EXECUTE_AGAIN: (word == decoded) & long,
-        State.DMA_IN: word == _control.DMA_IN,
-        State.DMA_OUT: word == _control.DMA_OUT,
-        State.INTERRUPT: word == _control.INTERRUPT,
+        State.DMA_IN: word == table.DMA_IN,
+        State.DMA_OUT: word == table.DMA_OUT,
+        State.INTERRUPT: word == table.INTERRUPT,
     }
     rule("The state is one of figure 25's.", 1, Value.cast(state).matches(*words))
     for name, holds in words.items():

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from amaranth.hdl import Array, Cat, Const, Mux, Signal
 
 from studio2.hdl import StateCode
-from studio2.hdl._cdp1802 import State
+from studio2.hdl.chips.cdp1802 import State
 
 from .cpu_bus import cpu_under_test, ready_to_fetch
 

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from studio2.firmware._formats import write_st2
+from studio2.firmware.images.formats import write_st2
 from studio2.sim import KeyScript, Picture
 
 FRAME_CLOCKS = 262 * 112

@@ -4,7 +4,7 @@ import pytest
 
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.sim import KeyScript, Machine
-from studio2.sim._keys import KEYS
+from studio2.sim.keys import KEYS
 from tests.blackjack.screen import read_table
 from tests.tools import optional
 

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from studio2.sim import _build
+from studio2.sim.engine import build
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses a shell script and signals")
 
@@ -18,7 +18,7 @@ def start(tmp_path):
     compiler = tmp_path / "compiler"
     compiler.write_text(
         f'#!/bin/sh\nfor out; do :; done\necho run >> "{tmp_path}/runs"\necho half > "$out"\n'
-        f'eval "$MEANWHILE"\ncp "{_build.model_library()}" "$out"\n'
+        f'eval "$MEANWHILE"\ncp "{build.model_library()}" "$out"\n'
     )
     compiler.chmod(0o755)
 
@@ -75,17 +75,17 @@ def test_a_failing_compiler_gets_one_line(start):
 
 
 def test_changing_the_gateware_changes_the_key(tmp_path, monkeypatch):
-    monkeypatch.setattr(_build, "_package_folder", lambda name: tmp_path)
+    monkeypatch.setattr(build, "_package_folder", lambda name: tmp_path)
     keys = []
     for text in ("one", "two", "one"):
         (tmp_path / "chip.py").write_text(text)
-        keys.append(_build._source_digest())
+        keys.append(build._source_digest())
     assert keys[0] == keys[2] != keys[1]
 
 
 def test_the_model_settles_in_one_evaluation():
     """The harness evaluates once a clock, which is right only if CXXRTL finds no feedback."""
-    model = _build._generate(probed=False)
+    model = build._generate(probed=False)
     evaluate = model[model.index("::eval(") :]
     assert "bool converged = true;" in evaluate
     assert "converged = false" not in evaluate

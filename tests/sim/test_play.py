@@ -9,13 +9,13 @@ from PIL import Image
 
 from studio2.firmware import load_cartridge
 from studio2.sim import KeyScript, Machine
-from studio2.sim._keys import format_presses
-from studio2.sim._play.controls import controls_for
-from studio2.sim._play.fingers import Fingers
-from studio2.sim._play.panel import KEY_RECTS, SIZE
-from studio2.sim._play.session import Session
-from studio2.sim._play.speaker import Speaker
-from studio2.sim._play.window import Window
+from studio2.sim.keys import format_presses
+from studio2.sim.play.controls import controls_for
+from studio2.sim.play.fingers import Fingers
+from studio2.sim.play.panel import KEY_RECTS, SIZE
+from studio2.sim.play.session import Session
+from studio2.sim.play.speaker import Speaker
+from studio2.sim.play.window import Window
 from tests.blackjack.paddle_screen import read_paddle
 from tests.blackjack.screen import Seat, Unreadable, View, read_table, read_title
 from tests.terminal import Terminal

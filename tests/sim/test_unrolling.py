@@ -5,7 +5,7 @@ import random
 import pytest
 
 from studio2.sim import KeyScript, Machine
-from studio2.sim._trace.bench import Bench, Setup
+from studio2.sim.trace.bench import Bench, Setup
 
 
 def random_rom(source, seed):

@@ -7,7 +7,7 @@ import pytest
 
 from studio2.cli import main
 from studio2.sim import KeyScript, Machine
-from studio2.sim._trace.bench import Bench, Setup
+from studio2.sim.trace.bench import Bench, Setup
 from tests.terminal import Terminal
 from tests.tools import ROOT
 

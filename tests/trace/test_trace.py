@@ -13,10 +13,10 @@ import pytest
 from studio2.cli import main
 from studio2.firmware import assemble
 from studio2.sim import KeyScript, Machine
-from studio2.sim._trace import write_trace
-from studio2.sim._trace.bench import Bench, Setup
-from studio2.sim._trace.waves import can_write_fst
-from studio2.sim._trace.window import Window
+from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.trace.formats import write_trace
+from studio2.sim.trace.waves import can_write_fst
+from studio2.sim.trace.window import Window
 from tests.terminal import hear_ctrl_c
 from tests.tools import ROOT
 

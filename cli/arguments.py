@@ -1,0 +1,105 @@
+"""Arguments that several commands take."""
+
+import argparse
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from studio2.firmware import Cartridge, load_cartridge
+from studio2.firmware.images.formats import RAW_LAYOUTS
+from studio2.firmware.images.load import EMPTY_SLOT, GAMES
+from studio2.sim import KeyScript
+
+
+class UsageError(Exception):
+    """The command line cannot be meant as it stands."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def add_cartridge(parser: argparse.ArgumentParser, default: str | None = GAMES[0]) -> None:
+    parser.add_argument(
+        "cartridge",
+        metavar="CART",
+        nargs="?",
+        default=default,
+        help=f"{', '.join(GAMES)}, a file (.st2, raw, Intel HEX, .zip or .asm), "
+        f"or {EMPTY_SLOT} for an empty slot (default: {default or 'the one that is there'})",
+    )
+    add_layout(parser)
+
+
+def add_layout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--layout",
+        type=str.lower,
+        choices=RAW_LAYOUTS,
+        help="where a raw file's second kilobyte goes (default: guessed from its size)",
+    )
+
+
+def cartridge(arguments: argparse.Namespace) -> Cartridge:
+    return load_cartridge(arguments.cartridge, layout=arguments.layout)
+
+
+def add_system_rom(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--system-rom",
+        metavar="FILE",
+        type=Path,
+        help="a 1 KB or 2 KB image for address 0000, in place of ours",
+    )
+
+
+def add_terminal(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--terminal", action="store_true", help="play in the terminal even if there is a display"
+    )
+
+
+def add_keys(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--keys",
+        metavar="SCRIPT",
+        default="",
+        help="KEY@FRAME[:HELD] items, as in A1@40:10,B0@90, or a file of them",
+    )
+
+
+def count(text: str) -> int:
+    return _number(text, 1)
+
+
+def offset(text: str) -> int:
+    return _number(text, 0)
+
+
+def _number(text: str, least: int) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) >= least):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a whole number from {least} to 999999999"
+        )
+    return int(text)
+
+
+def key_script(text: str) -> KeyScript:
+    """The script in the file `text`, or else `text` itself."""
+    is_inline = "@" in text or not text.strip(", ")
+    return KeyScript(text) if is_inline and not os.path.lexists(text) else KeyScript.read(text)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
+    """Refuses to write one file twice, or over a file that the command reads."""
+    taken = {os.path.realpath(name) for name in inputs if name and os.path.lexists(name)}
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken and str(path) != os.devnull:
+            raise UsageError(f"{path} is named twice and would be overwritten; use another name")
+        taken.add(os.path.realpath(path))

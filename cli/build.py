@@ -1,0 +1,56 @@
+# amaranth: UnusedElaboratable=no
+"""make a bitstream for an FPGA board"""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studio2.constraints.boards.catalogue import BOARDS, find_board
+from studio2.firmware import load_system_rom
+
+from .arguments import add_cartridge, add_system_rom, cartridge
+
+if TYPE_CHECKING:
+    from studio2.constraints.boards.board import Board
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_cartridge(parser)
+    add_system_rom(parser)
+    parser.add_argument(
+        "--board",
+        metavar="B",
+        type=str.lower,
+        choices=BOARDS,
+        required=True,
+        help=", ".join(BOARDS),
+    )
+    parser.add_argument(
+        "--device", metavar="SIZE", help="the ULX3S's FPGA: 12F, 25F, 45F or 85F (the default)"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="DIR", type=Path, help="where to build (default: build/B)"
+    )
+
+
+def make_board(arguments: argparse.Namespace) -> "Board":
+    roms = load_system_rom(arguments.system_rom), cartridge(arguments).pages
+    return find_board(arguments.board)(*roms, arguments.device)
+
+
+def build(board: "Board", arguments: argparse.Namespace) -> Path:
+    from studio2.constraints.bitstream import build_into
+
+    bitstream, report = build_into(board, arguments.output or Path("build", arguments.board))
+    speeds = (
+        f"{name} reaches {clock['achieved_mhz']} MHz and needs {clock['required_mhz']}"
+        for name, clock in report["clocks"].items()
+    )
+    size = f"{report['luts']} LUTs, {report['block_rams']} block RAMs"
+    print(f"Built {bitstream}: {size}; {'; '.join(speeds)}", file=sys.stderr)
+    return bitstream
+
+
+def main(arguments: argparse.Namespace) -> None:
+    build(make_board(arguments), arguments)

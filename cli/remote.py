@@ -1,0 +1,30 @@
+"""play on an FPGA board, and load cartridges into it, over its USB serial port"""
+
+import argparse
+import contextlib
+
+from studio2.firmware import load_cartridge
+from studio2.firmware.images.load import GAMES
+
+from .arguments import add_cartridge, add_terminal, cartridge
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_cartridge(parser, None)
+    parser.add_argument(
+        "--port", metavar="P", required=True, help="the serial port, such as /dev/ttyUSB1 or COM4"
+    )
+    add_terminal(parser)
+
+
+def main(arguments: argparse.Namespace) -> None:
+    from studio2.sim.play.player import play
+    from studio2.sim.play.remote import Remote
+
+    new = cartridge(arguments) if arguments.cartridge else None
+    with contextlib.closing(Remote(arguments.port)) as board:
+        if new:
+            board.load(new)
+        known = [new] if new else map(load_cartridge, GAMES)
+        title = next((game.title for game in known if board.holds(game)), "")
+        play(board, title, terminal=arguments.terminal, save_keys=None)

@@ -1,0 +1,81 @@
+"""Machine code back to source."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from ..images.cartridge import PAGE_SIZE, Cartridge
+from .opcodes import MNEMONICS, Operand
+
+_ENTRY = 0x0400  # holds a word that says where the cartridge starts
+_NUMBERS = {Operand.REGISTER: range(16), Operand.PORT: range(1, 8)}
+
+# Where two mnemonics share an opcode, the table's first wins.
+_OPCODES = {
+    base + number: (name.lower(), kind, number)
+    for name, (base, kind) in reversed(MNEMONICS.items())
+    for number in _NUMBERS.get(kind, [0])
+}
+
+
+class Instruction(NamedTuple):
+    code: bytes
+    mnemonic: str
+    operand: str = ""
+    target: int | None = None  #: Of a branch.
+
+    def text(self, name: Callable[[int], str | None] = lambda address: None) -> str:
+        """`name` gives the label of an address, if it has one."""
+        label = None if self.target is None else name(self.target)
+        return f"{self.mnemonic} {label or self.operand}".rstrip()
+
+
+def decode(address: int, code: bytes) -> Instruction:
+    """The instruction that `code` begins with; or, if there is none or it is cut short, a byte."""
+    name, kind, number = _OPCODES.get(code[0], ("", Operand.NONE, 0))
+    if not name or len(code) < kind.instruction_size:
+        return Instruction(code[:1], "db", f"${code[0]:02X}")
+    code = code[: kind.instruction_size]
+    match kind:
+        case Operand.REGISTER:
+            return Instruction(code, name, f"r{number:x}")
+        case Operand.PORT:
+            return Instruction(code, name, str(number))
+        case Operand.BYTE:
+            return Instruction(code, name, f"${code[1]:02X}")
+        case Operand.SHORT | Operand.LONG:
+            page = code[1] if kind is Operand.LONG else (address + 1) >> 8 & 0xFF
+            target = page << 8 | code[-1]
+            return Instruction(code, name, f"${target:04X}", target)
+    return Instruction(code, name)
+
+
+def disassemble(cartridge: Cartridge) -> str:
+    """Source that assembles to the same pages. Data is shown as instructions too."""
+    found = dict(_sweep(cartridge.pages))
+    labels = {i.target: f"L{i.target:04X}" for i in found.values() if i.target in found}
+    title = "".join(filter(str.isprintable, cartridge.title)).replace('"', '""')
+    lines, expected = [f'        title   "{title}"'] * bool(title), None
+    for address, instruction in found.items():
+        if address != expected:
+            lines += ["", f"        org     ${address:04X}"]
+        expected = address + len(instruction.code)
+        mnemonic, _, operand = instruction.text(labels.get).partition(" ")
+        label = f"{labels[address]}:" if address in labels else ""
+        comment = f"; {address:04X}  {instruction.code.hex(' ').upper()}"
+        lines.append(f"{label:8}{mnemonic:8}{operand:16}{comment}")
+    return "\n".join(lines).lstrip("\n") + "\n"
+
+
+def _sweep(pages: Mapping[int, bytes]) -> Iterator[tuple[int, Instruction]]:
+    for _, run in itertools.groupby(enumerate(sorted(pages)), lambda item: item[1] - item[0]):
+        numbers = [page for _, page in run]
+        start, code = numbers[0] * PAGE_SIZE, b"".join(pages[page] for page in numbers)
+        offset = 0
+        while offset < len(code):
+            instruction = decode(start + offset, code[offset : offset + 3])
+            if start + offset == _ENTRY:
+                word = int.from_bytes(code[:2], "big")
+                instruction = Instruction(code[:2], "dw", f"${word:04X}", word)
+            yield start + offset, instruction
+            offset += len(instruction.code)

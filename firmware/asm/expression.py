@@ -1,0 +1,138 @@
+"""Integer expressions, with C's operators and precedence."""
+
+import operator
+import re
+from collections.abc import Callable
+
+from .source import Fault, Token, unquote
+
+MAX_NESTING = 32
+_VALUE_BITS = 32
+
+_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
+    "|": (1, operator.or_),
+    "^": (2, operator.xor),
+    "&": (3, operator.and_),
+    "==": (4, operator.eq),
+    "!=": (4, operator.ne),
+    "<": (5, operator.lt),
+    "<=": (5, operator.le),
+    ">": (5, operator.gt),
+    ">=": (5, operator.ge),
+    "<<": (6, lambda value, count: value << min(count, _VALUE_BITS + 1)),
+    ">>": (6, operator.rshift),
+    "+": (7, operator.add),
+    "-": (7, operator.sub),
+    "*": (8, operator.mul),
+    "/": (8, operator.floordiv),
+    "%": (8, operator.mod),
+}
+
+
+def _low(value: int) -> int:
+    return value & 0xFF
+
+
+def _high(value: int) -> int:
+    return value >> 8 & 0xFF
+
+
+_UNARY: dict[str, Callable[[int], int]] = {
+    "-": operator.neg,
+    "+": operator.pos,
+    "~": operator.invert,
+    "!": operator.not_,
+    "<": _low,
+    ">": _high,
+}
+_FUNCTIONS = {"LOW": _low, "A.0": _low, "HIGH": _high, "A.1": _high}
+
+_NUMBERS = [
+    (re.compile(pattern, re.ASCII), base)
+    for pattern, base in [
+        (r"(\d+)", 10),
+        (r"(?:\$|#|0X)([\dA-F]+)", 16),
+        (r"([\dA-F]+)H", 16),
+        (r"(?:%|0B)([01]+)", 2),
+        (r"([01]+)B", 2),
+    ]
+]
+
+
+def evaluate(tokens: list[Token], here: int, look_up: Callable[[Token], int]) -> int:
+    """The value of `tokens`, in which `$` and `*` stand for the address `here`."""
+    parser = _Parser(tokens, here, look_up)
+    value = parser.expression(0, 0)
+    if extra := parser.peek():
+        raise Fault(f"unexpected {extra.text!r}; is an operator or a ';' missing?", extra)
+    return value
+
+
+def _number(token: Token) -> int:
+    for pattern, base in _NUMBERS:
+        if match := pattern.fullmatch(token.key):
+            digits = match[1].lstrip("0")[: _VALUE_BITS + 1]
+            return _bounded(int(digits or "0", base), token)
+    raise Fault(f"{token.text[:40]} is not a number; write 255, $FF, 0FFh or %11111111", token)
+
+
+def _bounded(value: int, token: Token) -> int:
+    if value.bit_length() > _VALUE_BITS:
+        raise Fault(f"values have at most {_VALUE_BITS} bits", token)
+    return int(value)
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], here: int, look_up: Callable[[Token], int]) -> None:
+        self._tokens, self._here, self._look_up = tokens, here, look_up
+        self._position = 0
+
+    def peek(self) -> Token | None:
+        return self._tokens[self._position] if self._position < len(self._tokens) else None
+
+    def _take(self, wanted: str) -> Token:
+        token = self.peek()
+        if token is None:
+            raise Fault(f"{wanted} is missing at the end", self._tokens[-1])
+        self._position += 1
+        return token
+
+    def expression(self, tighter_than: int, depth: int) -> int:
+        value = self._term(depth)
+        while (sign := self.peek()) and _BINARY.get(sign.text, (0,))[0] > tighter_than:
+            self._position += 1
+            precedence, apply = _BINARY[sign.text]
+            right = self.expression(precedence, depth)
+            try:
+                value = _bounded(apply(value, right), sign)
+            except (ZeroDivisionError, ValueError):
+                raise Fault(f"cannot work out {value} {sign.text} {right}", sign) from None
+        return value
+
+    def _term(self, depth: int) -> int:
+        token = self._take("a value")
+        following = self.peek()
+        if depth > MAX_NESTING:
+            raise Fault(f"expressions nest at most {MAX_NESTING} deep; name a part", token)
+        if token.kind == "number":
+            return _number(token)
+        if token.text == "%" and following and following.kind == "number":
+            return _number(token._replace(text="%" + self._take("a value").text))
+        if token.kind == "string":
+            if len(text := unquote(token)) != 1 or not text.isascii():
+                raise Fault("only one ASCII character can stand for a number", token)
+            return ord(text)
+        if token.key in _FUNCTIONS and following and following.text == "(":
+            return _FUNCTIONS[token.key](self._term(depth))
+        if token.kind == "name":
+            return self._look_up(token)
+        if token.text in ("$", "*"):
+            return self._here
+        if token.text in _UNARY:
+            return int(_UNARY[token.text](self._term(depth + 1)))
+        if token.text == "(":
+            value = self.expression(0, depth + 1)
+            if (closing := self._take("a ')'")).text != ")":
+                raise Fault(f"expected ')', not {closing.text!r}", closing)
+            return value
+        raise Fault(f"expected a value, not {token.text!r}", token)

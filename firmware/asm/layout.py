@@ -1,0 +1,279 @@
+"""The first pass: follows includes, macros and conditions, and gives each statement an address."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..errors import FirmwareError
+from .opcodes import MNEMONICS
+from .source import (
+    MAX_LINE_TOKENS,
+    FatalFault,
+    Fault,
+    Line,
+    Report,
+    Token,
+    read_lines,
+    split_operands,
+    tokenize,
+    unquote,
+)
+from .symbols import Place, Symbols
+
+MAX_DEPTH = 32  # of includes and macros together
+MAX_WORK = 400_000  # lines and tokens, after includes and macros
+START_ADDRESS = 0x0400
+
+_DIRECTIVES = set(
+    "= ALIGN ASSERT DB DS DW ELSE END ENDIF ENDM EQU IF INCLUDE MACRO ORG PIXELS TITLE".split()  # noqa: SIM905
+)
+
+
+@dataclass
+class Statement:
+    """A source line with its address; `operation` is empty if the second pass has no work."""
+
+    place: Place
+    operation: str = ""
+    token: Token | None = None
+    operands: list[list[Token]] = field(default_factory=list)
+
+
+@dataclass
+class _Macro:
+    parameters: list[str]
+    line: Line
+    body: list[tuple[Line, list[Token]]] = field(default_factory=list)
+
+
+@dataclass
+class _Condition:
+    line: Line
+    live: bool
+    else_live: bool | None  # None once ELSE has been seen
+
+
+class Layout:
+    def __init__(self, report: Report) -> None:
+        self.statements: list[Statement] = []
+        self.symbols = Symbols()
+        self.title = ""
+        self.files: list[Path] = []  #: Even those that could not be read.
+        self._report = report
+        self._address = START_ADDRESS
+        self._scope = ""
+        self._macros: dict[str, _Macro] = {}
+        self._recording: _Macro | None = None
+        self._conditions: list[_Condition] = []
+        # Lines still to read, innermost include or macro last.
+        self._sources: list[Iterator[tuple[Line, list[Token] | None]]] = []
+        self._work = 0
+
+    def read(self, path: Path) -> None:
+        self.files.append(path)
+        self._sources.append((line, None) for line in read_lines(path))
+        while self._sources:
+            if (item := next(self._sources[-1], None)) is None:
+                self._sources.pop()
+                continue
+            try:
+                self._line(*item)
+            except Fault as fault:
+                self._report.error(item[0], fault)
+        if self._recording:
+            self._report.error(self._recording.line, Fault("this MACRO has no ENDM"))
+        for condition in self._conditions:
+            self._report.error(condition.line, Fault("this IF has no ENDIF"))
+        self.symbols.complete = True
+
+    def _line(self, line: Line, tokens: list[Token] | None) -> None:
+        statement = Statement(Place(line, self._address, self._scope))
+        self.statements.append(statement)
+        if tokens is None:
+            tokens = tokenize(line.text)
+        self._work += 1 + len(tokens) + len(line.text) // 80
+        if self._work > MAX_WORK:
+            raise FatalFault(f"the source expands to over {MAX_WORK:,} lines and tokens")
+
+        label, token, rest = self._split(tokens)
+        operation = _operation(token) if token else ""
+        if self._recording and operation != "ENDM":
+            self._recording.body.append((line, tokens))
+            return
+        live = not self._conditions or self._conditions[-1].live
+        if label and live and operation not in ("=", "EQU", "MACRO"):
+            if not label.text.startswith("."):
+                self._scope = label.text
+                statement.place = replace(statement.place, scope=label.text)
+            self.symbols.define(label, statement.place)
+        if operation in ("IF", "ELSE", "ENDIF"):
+            self._condition(operation, rest, statement.place, live)
+        elif token and live:
+            statement.token, statement.operands = token, split_operands(rest)
+            self._operate(operation, label, statement)
+
+    def _split(self, tokens: list[Token]) -> tuple[Token | None, Token | None, list[Token]]:
+        """The label, the operation and the rest. In column 1 a label needs no colon."""
+        label = None
+        if tokens and tokens[0].kind == "name":
+            second = _operation(tokens[1]) if tokens[1:] else ""
+            if second == ":":
+                label, tokens = tokens[0], tokens[2:]
+            elif second in ("=", "EQU", "MACRO") or (
+                tokens[0].column == 1
+                and not self._is_operation(_operation(tokens[0]))
+                and (not second or self._is_operation(second))
+            ):
+                label, tokens = tokens[0], tokens[1:]
+        return label, tokens[0] if tokens else None, tokens[1:]
+
+    def _is_operation(self, name: str) -> bool:
+        return name in MNEMONICS or name in _DIRECTIVES or name in self._macros
+
+    def _condition(self, operation: str, rest: list[Token], place: Place, live: bool) -> None:
+        if operation == "IF":
+            self._conditions.append(condition := _Condition(place.line, False, False))
+            if not rest:
+                raise Fault("IF needs a condition")
+            if live:
+                condition.live = self.symbols.evaluate(rest, place) != 0
+                condition.else_live = not condition.live
+        elif not self._conditions:
+            raise Fault(f"{operation} has no IF before it")
+        elif operation == "ENDIF":
+            self._conditions.pop()
+        elif (condition := self._conditions[-1]).else_live is None:
+            raise Fault("this IF already has an ELSE")
+        else:
+            condition.live, condition.else_live = condition.else_live, None
+        if rest and operation != "IF":
+            raise Fault(f"{operation} takes no operand", rest[0])
+
+    def _operate(self, operation: str, label: Token | None, statement: Statement) -> None:
+        place, operands = statement.place, statement.operands
+        match operation:
+            case "=" | "EQU" | "MACRO" if not label:
+                raise Fault(f"{operation} needs a name before it", statement.token)
+            case "=" | "EQU" if label:
+                self.symbols.define(label, place, only_operand(statement))
+                statement.operation, statement.operands = "EQU", [[label]]
+            case "MACRO" if label:
+                self._define_macro(label, statement)
+            case "ENDM":
+                if not self._recording:
+                    raise Fault("ENDM has no MACRO before it", statement.token)
+                self._recording = None
+            case "ORG":
+                self._address = self._count(statement, 0)
+                statement.operation = operation
+            case "DS":
+                self._address += self._count(statement, 0)
+            case "ALIGN":
+                self._address += -self._address % self._count(statement, 1)
+            case "INCLUDE":
+                self._include(statement)
+            case "TITLE":
+                self.title = _only_string(statement)
+            case "END":
+                self._sources.pop()
+            case _ if operation in self._macros:
+                self._expand(self._macros[operation], statement)
+            case _:
+                self._address += _size(operation, statement.token, operands)
+                statement.operation = operation
+
+    def _count(self, statement: Statement, least: int) -> int:
+        operand = only_operand(statement)
+        value = self.symbols.evaluate(operand, statement.place)
+        if not least <= value <= 0xFFFF:
+            raise Fault(f"{value} is out of range; use {least} to $FFFF", operand[0])
+        return value
+
+    def _enter(self, source: Iterator[tuple[Line, list[Token] | None]]) -> None:
+        if len(self._sources) > MAX_DEPTH:
+            raise FatalFault(
+                f"includes and macros nest at most {MAX_DEPTH} deep; does one use itself?"
+            )
+        self._sources.append(source)
+
+    def _include(self, statement: Statement) -> None:
+        name = _only_string(statement).replace("\\", "/")
+        self.files.append(statement.place.line.path.parent / name)
+        try:
+            lines = read_lines(self.files[-1])
+        except FirmwareError as error:
+            raise FatalFault(str(error), statement.operands[0][0]) from None
+        self._enter((line, None) for line in lines)
+
+    def _define_macro(self, name: Token, statement: Statement) -> None:
+        parameters = [operand[0].key for operand in statement.operands]
+        self._recording = _Macro(parameters, statement.place.line)
+        if any(len(operand) > 1 or operand[0].kind != "name" for operand in statement.operands):
+            raise Fault("a macro's parameters are names with commas between", statement.token)
+        if self._is_operation(_operation(name)):
+            raise Fault(f"{name.text} is already an instruction, directive or macro", name)
+        self._macros[_operation(name)] = self._recording
+
+    def _expand(self, macro: _Macro, statement: Statement) -> None:
+        if len(statement.operands) != len(macro.parameters):
+            wanted = ", ".join(macro.parameters).lower() or "no operand"
+            raise Fault(f"this macro takes {wanted}", statement.token)
+        replacements = dict(zip(macro.parameters, statement.operands, strict=True))
+        # Each use gets its own copy of the body's local labels.
+        for _, tokens in macro.body:
+            label = self._split(tokens)[0]
+            if label and label.text.startswith("."):
+                replacements[label.key] = [label._replace(text=f"{label.text}@{self._work}")]
+
+        def substitute(tokens: list[Token]) -> list[Token]:
+            if sum(len(replacements.get(token.key, [token])) for token in tokens) > MAX_LINE_TOKENS:
+                raise FatalFault(f"a line of this macro grows past {MAX_LINE_TOKENS} tokens")
+            return [
+                new._replace(column=token.column)
+                for token in tokens
+                for new in replacements.get(token.key, [token])
+            ]
+
+        caller = statement.place.line.caller or statement.place.line
+        self._enter(
+            iter([(replace(line, caller=caller), substitute(body)) for line, body in macro.body])
+        )
+
+
+def _operation(token: Token) -> str:
+    """Directives may be written with a dot in front."""
+    return token.key[1:] if token.key[:1] == "." and token.key[1:] in _DIRECTIVES else token.key
+
+
+def only_operand(statement: Statement) -> list[Token]:
+    assert statement.token is not None
+    if len(statement.operands) != 1:
+        raise Fault(f"{statement.token.key} takes one operand", statement.token)
+    return statement.operands[0]
+
+
+def as_string(operand: list[Token]) -> str | None:
+    return unquote(operand[0]) if len(operand) == 1 and operand[0].kind == "string" else None
+
+
+def _only_string(statement: Statement) -> str:
+    operand = only_operand(statement)
+    if (text := as_string(operand)) is None:
+        raise Fault("put this in quotes", operand[0])
+    return text
+
+
+def _size(operation: str, token: Token | None, operands: list[list[Token]]) -> int:
+    if operation in MNEMONICS:
+        return MNEMONICS[operation][1].instruction_size
+    if operation not in _DIRECTIVES:
+        raise Fault(f"{operation} is no instruction or macro; a label ends in ':'", token)
+    if not operands:
+        raise Fault(f"{operation} needs an operand", token)
+    lengths = [1 if (text := as_string(operand)) is None else len(text) for operand in operands]
+    return {
+        "DB": sum(lengths),
+        "DW": 2 * len(operands),
+        "PIXELS": sum((length + 7) // 8 for length in lengths),
+        "ASSERT": 0,
+    }[operation]

@@ -1,0 +1,112 @@
+"""Labels and constants. A constant may use names that are defined further down."""
+
+import difflib
+from dataclasses import dataclass
+
+from .expression import evaluate
+from .opcodes import REGISTERS
+from .source import Fault, Line, Token
+
+_MAX_NAMES_SEARCHED = 2000
+
+
+@dataclass(frozen=True)
+class Place:
+    """What an expression needs to know about where it stands."""
+
+    line: Line
+    address: int
+    scope: str  # the label that owns names starting with a dot
+
+
+@dataclass
+class _Symbol:
+    name: str
+    place: Place
+    definition: list[Token]
+    value: int | None = None
+
+
+class _Needs(Exception):
+    """Evaluation met a constant whose value has to be worked out first."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+
+class Symbols:
+    def __init__(self) -> None:
+        self._symbols: dict[str, _Symbol] = {}
+        self._broken: dict[str, Fault] = {}
+        #: Set once every name is defined: from then on a failure is final, and is remembered.
+        self.complete = False
+
+    def define(self, name: Token, place: Place, definition: list[Token] | None = None) -> None:
+        """Adds a constant, or with no `definition` a label."""
+        full_name = _full_name(name, place)
+        if earlier := self._symbols.get(full_name.upper()):
+            line = earlier.place.line
+            raise Fault(f"{name.text} is already defined at {line.path}:{line.number}", name)
+        value = None if definition else place.address
+        self._symbols[full_name.upper()] = _Symbol(full_name, place, definition or [], value)
+
+    def values(self) -> dict[str, int]:
+        return {s.name: s.value for s in self._symbols.values() if s.value is not None}
+
+    def labels(self) -> dict[int, str]:
+        """Without those that macros make for themselves."""
+        labels = (s for s in reversed(self._symbols.values()) if not s.definition)
+        return {s.place.address: s.name for s in labels if "@" not in s.name}
+
+    def evaluate(self, tokens: list[Token], place: Place) -> int:
+        while True:
+            try:
+                return self._try(tokens, place)
+            except _Needs as needs:
+                self._resolve(needs.key)
+
+    def _try(self, tokens: list[Token], place: Place) -> int:
+        def look_up(token: Token) -> int:
+            key = _full_name(token, place).upper()
+            if symbol := self._symbols.get(key):
+                if symbol.value is None:
+                    raise _Needs(key)
+                return symbol.value
+            if key in REGISTERS:
+                return REGISTERS[key]
+            raise Fault(f"unknown name {token.text}; {self._advice(key)}", token)
+
+        return evaluate(tokens, place.address, look_up)
+
+    def _resolve(self, key: str) -> None:
+        """Works a constant out with an explicit stack, since chains of them can be long."""
+        waiting = {key: None}
+        try:
+            while waiting:
+                key = next(reversed(waiting))
+                if key in self._broken:
+                    raise self._broken[key]
+                symbol = self._symbols[key]
+                try:
+                    symbol.value = self._try(symbol.definition, symbol.place)
+                    del waiting[key]
+                except _Needs as needs:
+                    if needs.key in waiting:
+                        raise Fault(f"{symbol.name} is defined in terms of itself") from None
+                    waiting[needs.key] = None
+        except Fault as fault:
+            if self.complete:
+                self._broken.update(dict.fromkeys(waiting, fault))
+            raise
+
+    def _advice(self, key: str) -> str:
+        if not self.complete:
+            return "this directive needs it defined on an earlier line"
+        if len(self._symbols) <= _MAX_NAMES_SEARCHED:
+            for match in difflib.get_close_matches(key, self._symbols, n=1, cutoff=0.8):
+                return f"did you mean {self._symbols[match].name}?"
+        return "define it or correct the spelling"
+
+
+def _full_name(name: Token, place: Place) -> str:
+    return place.scope + name.text if name.text.startswith(".") else name.text

@@ -1,0 +1,1 @@
+"""Cartridges and system ROMs, and the files that hold them."""

@@ -1,0 +1,41 @@
+"""A cartridge, whatever file it came from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ..errors import FirmwareError
+
+PAGE_SIZE = 256
+SYSTEM_PAGES = range(0x08)
+CARTRIDGE_PAGES = (*range(0x04, 0x08), *range(0x0A, 0x10))
+ERASED = 0xFF
+
+
+@dataclass(frozen=True)
+class Cartridge:
+    """The pages that a cartridge answers for. With none, it is an empty slot."""
+
+    pages: Mapping[int, bytes]  #: 256 bytes for each high address byte.
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        for page, contents in self.pages.items():
+            if page not in CARTRIDGE_PAGES:
+                raise FirmwareError(
+                    f"it uses page {page:02X}, but a Studio II cartridge has only 04-07 and "
+                    "0A-0F; it must be for another machine"
+                )
+            if len(contents) != PAGE_SIZE:
+                raise FirmwareError(f"page {page:02X} has {len(contents)} bytes, not {PAGE_SIZE}")
+
+
+def paginate(memory: Mapping[int, int]) -> dict[int, bytes]:
+    """Groups bytes by page, filling the gaps as an erased ROM would."""
+    return {
+        page: bytes(memory.get(page * PAGE_SIZE + offset, ERASED) for offset in range(PAGE_SIZE))
+        for page in sorted({address // PAGE_SIZE for address in memory})
+    }
+
+
+def join_pages(pages: Mapping[int, bytes], numbers: Iterable[int]) -> bytes:
+    return b"".join(pages.get(page, bytes([ERASED]) * PAGE_SIZE) for page in numbers)

@@ -1,0 +1,119 @@
+"""ROM file formats: .st2, raw and Intel HEX. docs/formats.md describes them."""
+
+import io
+import re
+from collections.abc import Mapping
+
+from intelhex import IntelHex, IntelHexError
+
+from ..errors import FirmwareError
+from ..files import text_lines
+from .cartridge import CARTRIDGE_PAGES, ERASED, PAGE_SIZE, SYSTEM_PAGES, join_pages, paginate
+
+_SIGNATURE = b"RCA2"
+_BLOCK_COUNT, _FORMAT, _TITLE, _PAGE_TABLE = 4, 5, slice(32, 64), slice(64, 128)
+
+# A raw file does not say where it goes. The first layout that is long enough is the one meant.
+RAW_LAYOUTS = {
+    "0c00": (*range(0x04, 0x08), *range(0x0C, 0x10)),
+    "0a00": CARTRIDGE_PAGES,
+    "flat": tuple(range(0x04, 0x10)),
+}
+
+
+def is_st2(contents: bytes) -> bool:
+    return contents.startswith(_SIGNATURE)
+
+
+def read_st2(contents: bytes) -> tuple[dict[int, bytes], str]:
+    """The pages and title. Real files miscount their blocks both ways, so trust the smaller."""
+    if len(contents) < 2 * PAGE_SIZE:
+        raise FirmwareError("it is cut short before its first page; copy it again")
+    blocks = min(contents[_BLOCK_COUNT], len(contents) // PAGE_SIZE) - 1
+    if blocks < 1:
+        raise FirmwareError("its header lists no pages; find another copy")
+    if blocks < contents[_BLOCK_COUNT] - 1 and len(contents) % PAGE_SIZE:
+        raise FirmwareError("it is cut short in the middle of a page; copy it again")
+    pages = {
+        page: contents[block * PAGE_SIZE : (block + 1) * PAGE_SIZE]
+        for block, page in enumerate(contents[_PAGE_TABLE][:blocks], 1)
+    }
+    title = contents[_TITLE].split(b"\0")[0].decode("latin-1")
+    return pages, "".join(filter(str.isprintable, title)).strip()
+
+
+def write_st2(pages: Mapping[int, bytes], title: str) -> bytes:
+    if 0 in pages:
+        raise FirmwareError("a system ROM is not a cartridge; write it as .bin or .hex")
+    header = bytearray(_SIGNATURE.ljust(PAGE_SIZE, b"\0"))
+    header[_BLOCK_COUNT], header[_FORMAT] = len(pages) + 1, 1
+    header[_TITLE] = title.encode("ascii", "replace")[:31].ljust(32, b"\0")
+    header[_PAGE_TABLE] = bytes(sorted(pages)).ljust(64, b"\0")
+    return bytes(header) + join_pages(pages, sorted(pages))
+
+
+def read_raw(contents: bytes, chosen: str | None = None) -> dict[int, bytes]:
+    """`chosen` is a key of `RAW_LAYOUTS`."""
+    layouts = [RAW_LAYOUTS[chosen]] if chosen else list(RAW_LAYOUTS.values())
+    for layout in layouts:
+        if len(contents) <= len(layout) * PAGE_SIZE:
+            starts = range(0, len(contents), PAGE_SIZE)
+            pages = {
+                page: contents[start : start + PAGE_SIZE].ljust(PAGE_SIZE, bytes([ERASED]))
+                for page, start in zip(layout, starts, strict=False)
+                if page in CARTRIDGE_PAGES
+            }
+            if layout is RAW_LAYOUTS["flat"]:  # which is padded, and must not hide the RAM's mirror
+                return {n: page for n, page in pages.items() if n < 8 or set(page) != {ERASED}}
+            return pages
+    raise FirmwareError(
+        f"it has {len(contents)} bytes and no .st2 header; a raw cartridge has at most "
+        f"{len(layouts[-1]) * PAGE_SIZE}{f' in the layout {chosen}' if chosen else ''}, so it may "
+        "be for another machine"
+    )
+
+
+def write_raw(pages: Mapping[int, bytes]) -> bytes:
+    if 0 in pages:
+        return join_pages(pages, SYSTEM_PAGES[: 4 if max(pages) < 4 else 8])
+    short, long = RAW_LAYOUTS["0c00"], RAW_LAYOUTS["0a00"]
+    if set(pages) <= set(short):
+        return join_pages(pages, short[: short.index(max(pages)) + 1])
+    return join_pages(pages, long)
+
+
+def is_hex(contents: bytes) -> bool:
+    return re.match(r"\s*:[0-9A-Fa-f]{10}", "".join(text_lines(contents[:256]))) is not None
+
+
+def read_hex(contents: bytes) -> dict[int, bytes]:
+    records = [line.strip() for line in text_lines(contents)]
+    try:
+        image = IntelHex(io.StringIO("\n".join(records)))
+    except (IntelHexError, ValueError) as error:
+        raise FirmwareError(f"it is not sound Intel HEX ({error}); copy it again") from None
+    if ":00000001FF" not in map(str.upper, records):
+        raise FirmwareError("its Intel HEX has no end record, so it is cut short; copy it again")
+    if not len(image):
+        raise FirmwareError("its Intel HEX holds no data; find another copy")
+    return paginate({address: image[address] for address in image.addresses()})
+
+
+def write_hex(pages: Mapping[int, bytes]) -> bytes:
+    image, text = IntelHex(), io.StringIO()
+    for page, contents in pages.items():
+        image.puts(page * PAGE_SIZE, contents)
+    image.write_hex_file(text)
+    return text.getvalue().encode()
+
+
+def write_image(pages: Mapping[int, bytes], title: str, suffix: str) -> bytes:
+    """The pages as the kind of file that `suffix` names."""
+    match suffix.lower():
+        case ".st2":
+            return write_st2(pages, title)
+        case ".bin" | ".rom":
+            return write_raw(pages)
+        case ".hex":
+            return write_hex(pages)
+    raise FirmwareError("the output's extension chooses its format; use .st2, .bin or .hex")

@@ -1,0 +1,106 @@
+"""Everything that is the same on every board."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from amaranth.hdl import Cat, Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..chips.timing import CLOCK_HZ
+from ..consoles.cartridge import LoadableCartridge
+from ..consoles.studio2 import Console
+from . import protocol, uart
+from .commands import Commands
+from .keys import COLUMNS, NAMES, ROWS, Keys
+from .loader import Loader
+from .monitor import FRAME_PIXELS, VIDEO, Monitor
+from .pictures import Pictures
+from .reports import Reports
+from .television import Television
+from .timers import pulses
+
+# One console frame to each monitor frame, so that none is dropped or shown twice.
+_CONSOLE_RATE = Fraction(CLOCK_HZ // 60, FRAME_PIXELS)
+_TOLERANCE = 0.005  # VESA's for the pixel clock, and ours for the console's
+_PIXEL_HZ = 25_175_000
+
+
+class System(wiring.Component):
+    """The console with a monitor, keypads and a serial port. Its clock is the pixel clock."""
+
+    monitor: Out(VIDEO)
+    video: Out(1)  #: The 1861's pin, a clock late.
+    sync_n: Out(1, init=1)  #: Likewise.
+    speaker: Out(1)
+    heartbeat: Out(1)  #: Changes every 32 whole pictures.
+    rows: Out(ROWS)  #: As on `Keys`, and so are the next two.
+    columns: In(COLUMNS)
+    buttons: In(len(NAMES))
+    rx: In(1, init=1)
+    tx: Out(1, init=1)
+
+    def __init__(
+        self, *, clock_hz: float, system_rom: bytes, cartridge: Mapping[int, bytes]
+    ) -> None:
+        errors = (clock_hz / _PIXEL_HZ - 1, clock_hz * _CONSOLE_RATE / CLOCK_HZ - 1)
+        if max(map(abs, errors)) > _TOLERANCE:
+            raise ValueError(f"the clock must be 25.08 to 25.30 MHz, not {clock_hz / 1e6}")
+        self._clock_hz, self._tag = clock_hz, protocol.cartridge_tag(cartridge)
+        self._cartridge = LoadableCartridge(cartridge)
+        self._console = Console(system_rom=system_rom, cartridge=self._cartridge)
+        super().__init__()
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        divisor = round(self._clock_hz / protocol.BAUD)
+        m.submodules.console = console = self._console
+        m.submodules.television = television = Television()
+        m.submodules.pictures = pictures = Pictures()
+        m.submodules.monitor = monitor = Monitor()
+        m.submodules.keys = keys = Keys(clock_hz=self._clock_hz)
+        m.submodules.receiver = receiver = uart.Receiver(divisor=divisor)
+        m.submodules.commands = commands = Commands(clock_hz=self._clock_hz, tag=self._tag)
+        m.submodules.loader = loader = Loader()
+        m.submodules.reports = reports = Reports()
+        m.submodules.transmitter = transmitter = uart.Transmitter(divisor=divisor)
+
+        wiring.connect(m, television.picture, pictures.writer)
+        wiring.connect(m, monitor.picture, pictures.readers[0])
+        wiring.connect(m, reports.picture, pictures.readers[1])
+        wiring.connect(m, monitor.video, wiring.flipped(self.monitor))
+        wiring.connect(m, receiver.byte, commands.byte)
+        wiring.connect(m, commands.upload, loader.upload)
+        wiring.connect(m, loader.load, self._cartridge.load)
+        wiring.connect(m, reports.byte, transmitter.byte)
+
+        ce, loading = Signal(), loader.load.write
+        down = keys.down | commands.keys
+        frames = Signal(6)
+        m.d.sync += [
+            ce.eq(pulses(m, _CONSOLE_RATE, "oscillator") & (~commands.pause | loading)),
+            Cat(console.keys_a, console.keys_b).eq(down),
+            console.clear.eq(down[NAMES.index("CLEAR")] | commands.upload.arrived | loading),
+            self.video.eq(console.video),
+            self.sync_n.eq(console.sync_n),
+            self.speaker.eq(console.speaker),
+            frames.eq(frames + television.picture.done),
+        ]
+        m.d.comb += [
+            console.ce.eq(ce),
+            loader.ce.eq(ce),
+            television.ce.eq(ce),
+            television.video.eq(self.video),
+            television.sync_n.eq(self.sync_n),
+            pictures.flip.eq(monitor.flip),
+            reports.start.eq(monitor.flip),
+            reports.tag.eq(commands.tag),
+            reports.speaker.eq(self.speaker),
+            keys.columns.eq(self.columns),
+            keys.buttons.eq(self.buttons),
+            receiver.rx.eq(self.rx),
+            self.rows.eq(keys.rows),
+            self.tx.eq(transmitter.tx),
+            self.heartbeat.eq(frames[-1]),
+        ]
+        return m

@@ -1,0 +1,50 @@
+"""Recovers pictures from the 1861's two pins, as a television would."""
+
+from amaranth.hdl import Cat, Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..chips.cdp1861 import PICTURE_LINES, SYNC_LINES
+from .pictures import WRITER
+
+_BROAD_PULSE = 10  # clocks; a horizontal pulse has 9
+_LINE_CLOCKS = (104, 112)  # short and normal
+_SYNC_LOST = 3 * 112
+_PIXEL_CLOCKS = range(32, 96)  # from the start of a line's sync pulse
+
+
+class Television(wiring.Component):
+    """Writes every picture, but calls it done only if all 128 lines followed one vertical sync."""
+
+    ce: In(1)  #: The console's clock enable.
+    video: In(1)
+    sync_n: In(1, init=1)
+    picture: Out(WRITER)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        out = self.picture
+        was_high = Signal(init=1)
+        clock = Signal(range(_SYNC_LOST + 1), init=_SYNC_LOST)
+        line = Signal(range(PICTURE_LINES.stop + 1), init=PICTURE_LINES.stop)
+        # Sets, because Yosys makes slow carry chains of comparisons.
+        in_picture, in_pixels = line.matches(*PICTURE_LINES), clock.matches(*_PIXEL_CLOCKS)
+        row, column = line - PICTURE_LINES.start, clock - _PIXEL_CLOCKS.start
+
+        m.d.sync += [out.write.eq(0), out.done.eq(0)]
+        m.d.comb += out.lost.eq(clock == _SYNC_LOST)
+        with m.If(self.ce):
+            m.d.sync += [was_high.eq(self.sync_n), out.data.eq(Cat(self.video, out.data))]
+            m.d.sync += out.address.eq(Cat(column[3:6], row[:7]))
+            m.d.sync += out.write.eq(in_picture & in_pixels & column[:3].all())
+            with m.If(was_high & ~self.sync_n):
+                m.d.sync += [clock.eq(1), line.eq(line + (line != PICTURE_LINES.stop))]
+                m.d.sync += out.done.eq((line == PICTURE_LINES[-1]) & clock.matches(*_LINE_CLOCKS))
+            with m.Elif(out.lost):
+                m.d.sync += line.eq(PICTURE_LINES.stop)
+            with m.Else():
+                m.d.sync += clock.eq(clock + 1)
+                with m.If(~self.sync_n & (clock == _BROAD_PULSE - 1)):
+                    # The last broad pulse runs into the next line's, which so has no edge to count.
+                    m.d.sync += line.eq(SYNC_LINES.stop)
+        return m

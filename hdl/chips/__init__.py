@@ -1,0 +1,1 @@
+"""The chips, each at its real pins and usable alone."""

@@ -1,0 +1,1 @@
+"""The consoles, which only wire chips together, and the small parts that they need."""

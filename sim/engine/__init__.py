@@ -1,0 +1,1 @@
+"""From a design to a compiled model of it."""

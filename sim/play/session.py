@@ -1,0 +1,137 @@
+"""A game in progress: what the window and the terminal have in common."""
+
+import itertools
+import time
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from ..errors import SimulationError
+from ..keys import KEYS, format_presses
+from ..output.files import atomic_output
+from ..picture import FRAME_RATE, Frame, Picture
+from .controls import Controls
+from .fingers import Fingers, Touch
+from .speaker import Speaker
+from .watcher import Watcher
+
+_MOST_LAG = 0.1  # seconds; any further behind, the game slows down instead of catching up
+_NOTICE_SECONDS = 3
+_MOST_NOTCHES = 5
+
+
+class Playable(Protocol):
+    """A `Machine`, or a board at the end of a cable."""
+
+    @property
+    def frame(self) -> int: ...
+    @property
+    def picture(self) -> Picture: ...
+    def press(self, *keys: str) -> None: ...
+    def release(self, *keys: str) -> None: ...
+    def run_frame(self) -> Frame: ...
+
+
+@runtime_checkable
+class FreeRunning(Protocol):
+    """A console that plays on by itself, unless it is told in each frame not to."""
+
+    def hold_frame(self) -> None: ...
+
+
+class Screen(Protocol):
+    def listen(self, until: float) -> None:
+        """Passes input to the session until `time.monotonic()` reaches `until`."""
+
+    def draw(self) -> None: ...
+
+
+class Session:
+    def __init__(
+        self,
+        machine: Playable,
+        controls: Controls,
+        speaker: Speaker,
+        watcher: Watcher | None = None,
+    ) -> None:
+        self.machine, self.controls = machine, controls
+        self.keys_down: set[str] = set()
+        self.finished = False
+        self._speaker, self._watcher = speaker, watcher
+        self._fingers = Fingers()
+        self._paused = self._muted = False
+        self._notice, self._notice_until = "", 0.0
+
+    def run(self, screen: Screen) -> None:
+        due = time.monotonic()
+        while not self.finished:
+            if self._watcher and (machine := self._watcher.poll()):
+                self.machine, self._fingers = machine, Fingers()
+                self._announce("Reloaded")
+            if not self._paused:
+                self.step()
+            elif isinstance(self.machine, FreeRunning):
+                self.machine.hold_frame()
+            screen.draw()
+            due = max(due + 1 / FRAME_RATE, time.monotonic() - _MOST_LAG)
+            screen.listen(due)
+
+    def step(self) -> None:
+        self.keys_down = self._fingers.keys_for(self.machine.frame)
+        self.machine.release(*KEYS)
+        self.machine.press(*self.keys_down)
+        sound = self.machine.run_frame().sound
+        self._speaker.play(b"" if self._muted else sound)
+
+    def type(self, name: str) -> Touch | None:
+        """Acts on a computer key. If it presses a console key, the caller must lift it."""
+        if key := self.controls.key_for(name):
+            return self.touch(key)
+        self.controls.note(name)
+        match name:
+            case "escape":
+                self.finished = True
+            case "p":
+                self._paused = not self._paused
+            case "m":
+                self._muted = not self._muted
+            case "f12":
+                self._save_screenshot()
+        return None
+
+    def turn(self, name: str) -> None:
+        """Taps for a notch of the wheel. A spin is cut short, so the knob stops with it."""
+        if self._fingers.waiting < _MOST_NOTCHES and (touch := self.type(name)):
+            touch.lifted = True
+
+    def touch(self, key: str) -> Touch:
+        self.controls.note(key)
+        return self._fingers.touch(key)
+
+    def status(self) -> str:
+        if self._watcher and self._watcher.fault:
+            return self._watcher.fault
+        notes = {
+            "Paused": self._paused,
+            "Muted": self._muted,
+            "No sound device": not self._speaker.works,
+            self._notice: time.monotonic() < self._notice_until,
+        }
+        return "   ".join(note for note, applies in notes.items() if applies)
+
+    def script(self) -> str:
+        """A key script that replays the game so far."""
+        frames = self.machine.frame
+        return f"# {frames} frames\n{format_presses(self._fingers.presses(frames))}"
+
+    def _save_screenshot(self) -> None:
+        paths = (Path(f"studio2-{number:03}.png") for number in itertools.count(1))
+        path = next(path for path in paths if not path.exists())
+        try:
+            with atomic_output(path) as file:
+                self.machine.picture.to_image().save(file, "PNG")
+            self._announce(f"Saved {path}")
+        except SimulationError:
+            self._announce("Cannot save a screenshot in this folder")
+
+    def _announce(self, notice: str) -> None:
+        self._notice, self._notice_until = notice, time.monotonic() + _NOTICE_SECONDS

@@ -1,0 +1,64 @@
+"""Restarts the console when a cartridge's files are saved."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from studio2.firmware import FirmwareError
+from studio2.firmware.asm.assemble import source_files
+
+from ..machine import Machine
+
+_INTERVAL = 0.1  # seconds
+_LONGEST_FAULT = 60  # characters, to fit the status line
+
+
+class Watcher:
+    """After a bad save the old game plays on, and `fault` says what is wrong."""
+
+    def __init__(self, path: Path, start: Callable[[], Machine]) -> None:
+        self._path, self._start = path, start
+        self._due, self.fault = 0.0, ""
+        self._seen: list[object] = []
+        self._loaded: list[object] = []
+        self._find_files()
+
+    def poll(self) -> Machine | None:
+        """A new machine, once a change has been still for a moment: editors save in steps."""
+        if time.monotonic() < self._due:
+            return None
+        self._due = time.monotonic() + _INTERVAL
+        before, self._seen = self._seen, self._stamps()
+        if self._seen == self._loaded or self._seen != before:
+            return None
+        self._find_files()
+        try:
+            machine = self._start()
+        except FirmwareError as error:
+            if "curses" not in sys.modules:  # which has the terminal
+                print(error, file=sys.stderr)
+            first = str(error).partition("\n")[0].removeprefix(str(self._path.parent / "_")[:-1])
+            self.fault = "".join(filter(str.isprintable, first.replace(" error:", "")))[
+                :_LONGEST_FAULT
+            ]
+            return None
+        self.fault = ""
+        return machine
+
+    def _find_files(self) -> None:
+        self._files = (
+            source_files(self._path) if self._path.suffix.lower() == ".asm" else [self._path]
+        )
+        self._seen = self._loaded = self._stamps()
+
+    def _stamps(self) -> list[object]:
+        return [_stamp(path) for path in self._files]
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,1 @@
+"""Looking inside the running gateware: waveforms, diagrams and logs."""

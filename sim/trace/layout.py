@@ -1,0 +1,68 @@
+"""A GTKWave layout for a trace, and starting a viewer."""
+
+import io
+import math
+import shutil
+import subprocess
+from pathlib import Path
+
+from vcd.gtkw import GTKWColor, GTKWSave
+
+from ..errors import SimulationError
+from ..output.files import write_file
+from .signals import DECIMAL, GROUPS, Signal
+from .waves import TOP
+from .window import Window
+
+NANOSECONDS = 1e9 / 1_760_640  # in a clock
+_COLOURS = {
+    "time": GTKWColor.normal,
+    "program": GTKWColor.yellow,
+    "bus": GTKWColor.green,
+    "video": GTKWColor.violet,
+    "keypad": GTKWColor.orange,
+    "sound": GTKWColor.red,
+    "registers": GTKWColor.blue,
+}
+_BINARY = ("keys_a", "keys_b", "cpu.ef_n")
+_LEAD = 8  # clocks shown before the marker
+
+
+def write_layout(trace: Path, signals: list[Signal], window: Window) -> None:
+    """Opens on about a scan line, from just before the trigger."""
+    save = GTKWSave(text := io.StringIO())
+    if trace.name.isprintable():
+        save.dumpfile(trace.name, abspath=False)
+    save.timestart(round(max(window.start, window.marker - _LEAD) * NANOSECONDS))
+    save.size(1600, 1000)
+    save.zoom_markers(-math.log2(16 * NANOSECONDS), round(window.marker * NANOSECONDS))
+    save.signals_width(260)
+
+    left = {signal.name: signal for signal in signals}
+    for group, names in [*GROUPS.items(), ("others", " ".join(left))]:
+        if members := [left.pop(name) for name in names.split() if name in left]:
+            with save.group(group):
+                for name, width, _ in members:
+                    radix = "dec" if name in DECIMAL else "bin" if name in _BINARY else "hex"
+                    path = f"{TOP}.{name}" + (f"[{width - 1}:0]" if width > 1 else "")
+                    save.trace(path, None, _COLOURS.get(group), radix if width else "ascii")
+    write_file(trace.with_suffix(".gtkw"), text.getvalue().encode())
+
+
+def open_viewer(trace: Path) -> None:
+    path = trace.absolute()
+    for command in (["gtkwave", path, path.with_suffix(".gtkw")], ["surfer", path]):
+        if shutil.which(str(command[0])):
+            quiet = subprocess.DEVNULL
+            subprocess.Popen(
+                list(map(str, command)),
+                stdin=quiet,
+                stdout=quiet,
+                stderr=quiet,
+                start_new_session=True,
+            )
+            return
+    raise SimulationError(
+        f"{trace} is written, but neither gtkwave nor surfer is on the PATH; "
+        "install one, or draw a short window with -o F.svg"
+    )

@@ -1,0 +1,71 @@
+"""The stretch of a run that is recorded."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..errors import SimulationError
+from .bench import FRAME_CLOCKS, Bench
+from .triggers import Trigger, arm
+
+PATIENCE = 3600  # frames
+
+
+@dataclass
+class Window:
+    """A bench that stands at the start. The end is a clock or a frame."""
+
+    bench: Bench
+    marker: int  #: The clock of the trigger.
+    end_clock: int | None = None
+    end_frame: int | None = None
+
+    def __post_init__(self) -> None:
+        self.start = self.bench.clocks
+
+    def steps(self, limit: int = 2 * FRAME_CLOCKS) -> Iterator[int]:
+        """Runs to the end, and yields the events at each stop."""
+        bench, end = self.bench, self.end_clock
+        while bench.clocks != end and bench.frame != self.end_frame:
+            yield bench.advance(limit if end is None else min(limit, end - bench.clocks))
+
+
+def find_window(
+    bench: Bench,
+    *,
+    from_frame: int,
+    trigger: Trigger | None,
+    patience: int | None,
+    before: int,
+    frames: int,
+    clocks: int | None,
+) -> Window:
+    """Runs to the trigger. To have time before it, runs again from power-on and stops short."""
+    while bench.frame < from_frame:
+        bench.advance()
+    if trigger:
+        last_key = max((frame for frame, _ in bench.setup.keys._starts()), default=0)
+        give_up = from_frame + patience if patience else max(from_frame, last_key) + PATIENCE
+        _run_to_trigger(bench, trigger, give_up)
+
+    marker, frame = bench.clocks, bench.frame
+    if before:
+        bench = bench.replay()
+        bench.run_to(marker - before)
+    if clocks or (trigger and not trigger.frames):
+        return Window(bench, marker, end_clock=marker + (clocks or frames * FRAME_CLOCKS))
+    return Window(bench, marker, end_frame=frame + frames)
+
+
+def _run_to_trigger(bench: Bench, trigger: Trigger, give_up: int) -> None:
+    arm(bench, [trigger])
+    first, new_frame = bench.frame, True
+    while not trigger.fired(bench, new_frame):
+        frame = bench.frame
+        bench.advance()
+        new_frame = bench.frame != frame
+        if bench.frame >= give_up:
+            raise SimulationError(
+                f"{trigger.text} did not happen in frames {first} to {give_up - 1}; "
+                "check --keys and --from-frame, or wait longer with --timeout"
+            )
+    arm(bench, [])
