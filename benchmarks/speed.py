@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 from studio2.firmware import load_cartridge, load_system_rom
-from tests.mame import mame
-from tests.tools import find
+from tests.hdl.mame import mame
+from tests.installed import find
 
 ROUNDS = 5
 SHORT, LONG = 2, 122  # console seconds; the difference cancels each program's start-up

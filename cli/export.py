@@ -48,10 +48,7 @@ def main(arguments: argparse.Namespace) -> None:
         write_file(output, write_image(paginate(program.memory), program.title, output.suffix))
         return
 
-    from studio2.sim.output.verilog import (  # Amaranth is slow to import
-        chip_verilog,
-        console_verilog,
-    )
+    from studio2.sim.output.verilog import chip_verilog, console_verilog
 
     if name == "console":
         cartridge = load_cartridge(arguments.cartridge or GAMES[0], layout=arguments.layout)

@@ -10,7 +10,7 @@ import time
 import pyte
 
 from studio2.sim import Picture
-from tests.blackjack.screen import Unreadable, read_table
+from tests.firmware.blackjack.screen import Unreadable, read_table
 
 _SETTINGS = {"TERM": "linux", "LINES": "24", "COLUMNS": "80", "SDL_AUDIODRIVER": "dummy"}
 _PATIENCE = 120  # seconds

@@ -7,7 +7,7 @@ import sys
 
 from studio2.sim import Machine
 
-from .tools import ROOT
+from .installed import ROOT
 
 FOLDERS = ("cli", "constraints", "firmware", "hdl", "sim")
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from .tools import ROOT
+from .installed import ROOT
 
 MAY_IMPORT = {
     "hdl": set(),

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from studio2.firmware import load_cartridge
-from tests.boards import cable
+from tests.hdl.board import cable
 
 from . import observe
 

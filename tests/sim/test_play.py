@@ -16,8 +16,8 @@ from studio2.sim.play.panel import KEY_RECTS, SIZE
 from studio2.sim.play.session import Session
 from studio2.sim.play.speaker import Speaker
 from studio2.sim.play.window import Window
-from tests.blackjack.paddle_screen import read_paddle
-from tests.blackjack.screen import Seat, Unreadable, View, read_table, read_title
+from tests.firmware.blackjack.paddle_screen import read_paddle
+from tests.firmware.blackjack.screen import Seat, Unreadable, View, read_table, read_title
 from tests.terminal import Terminal
 
 

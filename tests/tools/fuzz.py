@@ -1,0 +1,130 @@
+"""Feeds the three readers damaged files. Each must load, or refuse with a plain message.
+
+From the checkout:
+.venv/bin/python -m tests.tools.fuzz cartridge|assembler|keys [--seconds N] [--seed S]
+"""
+
+import argparse
+import itertools
+import random
+import tempfile
+import time
+from pathlib import Path
+
+from studio2.firmware import FirmwareError, assemble, load_cartridge, load_system_rom
+from studio2.firmware.asm.disassemble import disassemble
+from studio2.firmware.images.cartridge import paginate
+from studio2.firmware.images.formats import write_image
+from studio2.sim import KeyScript, SimulationError
+from tests.firmware.images.test_cartridge_files import FORMS
+from tests.installed import ROOT
+
+WORDS = """macro endm if else endif end org ds align db dw equ = include title assert pixels "a" '
+" , : ; ( ) $ * % / << >> < > - ~ ! . .a m r0 ldn br lbr out low a.1 $FFFF 0 -1 4294967295 0FFh
+99999999999 %2 "input.asm" "." @ # A1 CLEAR é ٣ ²""".split()  # noqa: SIM905
+WORDS += [*"\0\x1a\r\n\t\ufeff\u2028"]
+
+
+def read_cartridge(path):
+    try:
+        load_system_rom(path)
+    except FirmwareError:
+        cartridge = load_cartridge(path)
+        again = path.with_name("again.asm")
+        again.write_text(disassemble(cartridge), "utf-8")
+        assert load_cartridge(again).pages == cartridge.pages
+
+
+def read_source(path):
+    program = assemble(path, warn_long=True)
+    program.listing.encode()
+    for suffix in (".bin", ".hex", ".st2"):
+        write_image(paginate(program.memory), program.title, suffix)
+
+
+def read_keys(path):
+    script = KeyScript.read(path)
+    assert str(KeyScript(str(script))) == str(script)
+
+
+def sources():
+    own = " title 't'\nm macro a,b\n.x: ldi a\n br .x\n if b\n m a+1,b-1\n endif\n endm\n"
+    own += "k = <(go+2)\ngo: m k,3\n db 'a''b',%101\n pixels \"#.#\"\n align 4\n dw $\n assert k\n"
+    system = ROOT / "firmware/system"
+    names = (system / "ram.inc").read_bytes() + (ROOT / "firmware/lib/console.inc").read_bytes()
+    return [own.encode()] * 5 + [names + (system / "sprites.asm").read_bytes()]
+
+
+TARGETS = {
+    "cartridge": (read_cartridge, "input.bin", lambda: list(FORMS.values())),
+    "assembler": (read_source, "input.asm", sources),
+    "keys": (
+        read_keys,
+        "input",
+        lambda: [b"# a\nA1@40:10, b0 @ 90\r\nCLEAR@5,,\n", "A1@3".encode("utf-16")],
+    ),
+}
+
+
+def damage(data, chance):
+    data = bytearray(data)
+    for _ in range(chance.choice([1, 1, 2, 3, 10])):
+        # Headers are at the start, and a zip's at the end.
+        at = chance.choice(
+            [chance.randint(0, len(data)), chance.randint(0, 130), -chance.randint(1, 130)]
+        )
+        length = chance.choice([1, 1, 2, 4, 30, 5000])
+        piece = data[at:][:length]
+        data[at : at + length or None] = chance.choice(
+            [
+                b"",
+                chance.randbytes(len(piece)),
+                bytes([chance.choice([0, 1, 255])]) * len(piece),
+                piece * chance.choice([2, 40]),
+                f" {chance.choice(WORDS)} ".encode() + piece,
+                chance.choice(WORDS).encode() * chance.choice([1, 1, 300]),
+            ]
+        )
+    return bytes(data[:300_000])
+
+
+def fuzz(target, seed, folder):
+    """Yields, for each input in turn, whether it was accepted."""
+    read, name, make_samples = TARGETS[target]
+    chance, samples, path = random.Random(seed), make_samples(), folder / name
+    while True:
+        path.write_bytes(damage(chance.choice(samples), chance))
+        try:
+            read(path)
+        except (FirmwareError, SimulationError) as error:
+            lines = str(error).split("\n")
+            assert len(lines) <= (50 if target == "assembler" else 1), error
+            assert all(line.isprintable() and len(line) < 500 for line in lines), repr(lines)[:900]
+            yield False
+        else:
+            yield True
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    folder = Path(tempfile.mkdtemp(prefix="fuzz-"))
+    print(f"the input that fails will be left in {folder}", flush=True)
+    now = start = time.monotonic()
+    accepted, slowest = 0, 0
+    for count, good in zip(itertools.count(1), fuzz(arguments.target, arguments.seed, folder)):
+        slowest, now, accepted = (
+            max(slowest, time.monotonic() - now),
+            time.monotonic(),
+            accepted + good,
+        )
+        if now > start + arguments.seconds:
+            print(f"{count:,} inputs, {accepted:,} accepted; the slowest took {slowest:.1f} s")
+            return
+
+
+if __name__ == "__main__":
+    main()
