@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from studio2.hdl.facts import FRAME_RATE
 from studio2.sim import Machine
 from studio2.sim.output.recorders import RECORDERS, record
-from studio2.sim.picture import FRAME_RATE
 
 from .arguments import (
     UsageError,

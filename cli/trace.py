@@ -67,7 +67,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    from studio2.sim.trace.bench import FRAME_CLOCKS, LINE_CLOCKS, Bench, Setup
+    from studio2.hdl.facts import FRAME_CLOCKS, LINE_CLOCKS
+    from studio2.sim.trace.bench import Bench, Setup
     from studio2.sim.trace.formats import WAVEFORMS, check_format, write_trace
     from studio2.sim.trace.layout import open_viewer
     from studio2.sim.trace.signals import GROUPS, choose

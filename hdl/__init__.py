@@ -3,9 +3,30 @@
 Only the names exported here are public. docs/gateware.md describes their ports and timing.
 """
 
-from .chips.cdp1802 import CDP1802
-from .chips.cdp1861 import CDP1861
-from .chips.timing import CLOCK_HZ, StateCode
-from .consoles.studio2 import Console
+import typing
+
+from .facts import CLOCK_HZ
+
+if typing.TYPE_CHECKING:
+    from .chips.cdp1802 import CDP1802
+    from .chips.cdp1861 import CDP1861
+    from .chips.timing import StateCode
+    from .consoles.studio2 import Console
 
 __all__ = ["CDP1802", "CDP1861", "CLOCK_HZ", "Console", "StateCode"]
+
+
+def __getattr__(name: str) -> object:
+    """Imports the parts on first use: Amaranth would double the time that a warm start takes."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .chips.cdp1802 import CDP1802  # noqa: F401
+    from .chips.cdp1861 import CDP1861  # noqa: F401
+    from .chips.timing import StateCode  # noqa: F401
+    from .consoles.studio2 import Console  # noqa: F401
+
+    return locals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

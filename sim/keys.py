@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from studio2.firmware import FirmwareError
 from studio2.firmware.files import read_limited, text_lines
+from studio2.hdl.facts import KEYS
 
 from .errors import SimulationError
 
-KEYS = (*(f"{pad}{digit}" for pad in "AB" for digit in range(10)), "CLEAR")
 DEFAULT_HELD = 6
 MAX_SCRIPT_BYTES = 16 << 20
 

@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass
 
 from studio2.firmware import Cartridge, load_cartridge, load_system_rom
+from studio2.hdl.facts import RAM
 
 from .engine.model import Model
 from .errors import SimulationError
 from .keys import KeyScript, key_bits, key_name
 from .picture import Frame, Picture
 
-RAM = range(0x0800, 0x0A00)
 _LONGEST_RUN = 1 << 32  # clocks; a frame ends long before
 _CLAIMED, _PRESENT = 1, 2  # the bits of an entry in the cartridge's page table
 

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from studio2.hdl.facts import PICTURE_BYTES, PICTURE_LINES, PIXEL_CLOCKS
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-WIDTH, LINES = 64, 128
+WIDTH, LINES = len(PIXEL_CLOCKS), len(PICTURE_LINES)
 LINES_A_ROW = 4  # as the system ROM shows its 32 rows
-PICTURE_BYTES = WIDTH * LINES // 8
-FRAME_RATE = 60
 SAMPLE_RATE = 48_000
+VOLUME = 12_000  # the height of the speaker pin, in samples
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,13 @@ import ast
 import importlib
 import inspect
 import re
+import subprocess
 import sys
 
 import pytest
+
+from studio2.firmware.images import cartridge
+from studio2.hdl import facts
 
 from .installed import ROOT
 
@@ -49,8 +53,34 @@ def test_imports_go_one_way(package):
 def test_the_public_names_are_deliberate(package):
     module = importlib.import_module(f"studio2.{package}")
     assert sorted(getattr(module, "__all__", [])) == sorted(PUBLIC[package].split())
+    assert all(hasattr(module, name) for name in PUBLIC[package].split())
     exposed = (name for name, item in vars(module).items() if not inspect.ismodule(item))
     assert {name for name in exposed if name[0] != "_"} <= set(PUBLIC[package].split())
+
+
+def test_a_subpackages_init_holds_only_its_description():
+    inits = [path for package in PUBLIC for path in (ROOT / package).glob("*/**/__init__.py")]
+    assert inits and all(len(ast.parse(path.read_bytes()).body) == 1 for path in inits)
+
+
+def test_no_module_is_private_and_none_imports_a_private_name():
+    for package in PUBLIC:
+        assert not [name for name in imports(package) if re.match(r"studio2\..*\._", name)]
+        assert not list((ROOT / package).rglob("_[!_]*"))
+
+
+def test_the_facts_need_no_amaranth():
+    code = "import sys, studio2.hdl.facts, studio2.cli; sys.exit('amaranth' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_cartridge_files_have_the_pages_that_the_slot_has():
+    """`firmware` may import nothing, so the file formats state them too."""
+    assert (cartridge.PAGE_SIZE, cartridge.CARTRIDGE_PAGES) == (
+        facts.PAGE_SIZE,
+        facts.CARTRIDGE_PAGES,
+    )
+    assert cartridge.SYSTEM_ROM_SIZES == facts.SYSTEM_ROM_SIZES
 
 
 def test_every_link_in_the_manual_has_its_target():

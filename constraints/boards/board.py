@@ -8,8 +8,8 @@ from amaranth.hdl import Cat, ClockDomain, Elaboratable, Module, ResetSignal, Si
 from amaranth.lib import io
 from amaranth.lib.cdc import FFSynchronizer
 
-from studio2.hdl.board.keys import NAMES
 from studio2.hdl.board.system import System
+from studio2.hdl.facts import KEYS
 
 from ..errors import BoardError
 from .families import Family
@@ -85,7 +85,7 @@ class Board(Elaboratable, ABC):
         m.d.comb += system.rx.eq(self.read(m, uart.rx))
         m.d.comb += system.columns.eq(~self.read(m, keypad.columns))
         for key, button in self.buttons.items():
-            m.d.comb += system.buttons[NAMES.index(key)].eq(self.read(m, self.request(*button)))
+            m.d.comb += system.buttons[KEYS.index(key)].eq(self.read(m, self.request(*button)))
         self.connect_monitor_and_speaker(m, system)
         return m
 

@@ -4,10 +4,9 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..images.cartridge import PAGE_SIZE, Cartridge
+from ..images.cartridge import CARTRIDGE_START, PAGE_SIZE, Cartridge
 from .opcodes import MNEMONICS, Operand
 
-_ENTRY = 0x0400  # holds a word that says where the cartridge starts
 _NUMBERS = {Operand.REGISTER: range(16), Operand.PORT: range(1, 8)}
 
 # Where two mnemonics share an opcode, the table's first wins.
@@ -74,7 +73,7 @@ def _sweep(pages: Mapping[int, bytes]) -> Iterator[tuple[int, Instruction]]:
         offset = 0
         while offset < len(code):
             instruction = decode(start + offset, code[offset : offset + 3])
-            if start + offset == _ENTRY:
+            if start + offset == CARTRIDGE_START:
                 word = int.from_bytes(code[:2], "big")
                 instruction = Instruction(code[:2], "dw", f"${word:04X}", word)
             yield start + offset, instruction

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import FirmwareError
+from ..images.cartridge import CARTRIDGE_START
 from .opcodes import MNEMONICS
 from .source import (
     MAX_LINE_TOKENS,
@@ -22,7 +23,6 @@ from .symbols import Place, Symbols
 
 MAX_DEPTH = 32  # of includes and macros together
 MAX_WORK = 400_000  # lines and tokens, after includes and macros
-START_ADDRESS = 0x0400
 
 _DIRECTIVES = set(
     "= ALIGN ASSERT DB DS DW ELSE END ENDIF ENDM EQU IF INCLUDE MACRO ORG PIXELS TITLE".split()  # noqa: SIM905
@@ -60,7 +60,7 @@ class Layout:
         self.title = ""
         self.files: list[Path] = []  #: Even those that could not be read.
         self._report = report
-        self._address = START_ADDRESS
+        self._address = CARTRIDGE_START
         self._scope = ""
         self._macros: dict[str, _Macro] = {}
         self._recording: _Macro | None = None

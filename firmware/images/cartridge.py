@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from ..errors import FirmwareError
 
 PAGE_SIZE = 256
-SYSTEM_PAGES = range(0x08)
+SYSTEM_ROM_SIZES = (1024, 2048)
+SYSTEM_PAGES = range(max(SYSTEM_ROM_SIZES) // PAGE_SIZE)
 CARTRIDGE_PAGES = (*range(0x04, 0x08), *range(0x0A, 0x10))
+CARTRIDGE_START = CARTRIDGE_PAGES[0] * PAGE_SIZE  # holds a word that says where it starts
 ERASED = 0xFF
 
 

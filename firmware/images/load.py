@@ -10,7 +10,7 @@ from ..asm.program import Program
 from ..errors import FirmwareError
 from ..files import read_limited
 from . import archive, formats
-from .cartridge import PAGE_SIZE, SYSTEM_PAGES, Cartridge, paginate
+from .cartridge import CARTRIDGE_START, SYSTEM_PAGES, SYSTEM_ROM_SIZES, Cartridge, paginate
 
 MAX_IMAGE_BYTES = 64 << 10
 MAX_ZIP_BYTES = 32 << 20  # room for a scanned manual
@@ -66,7 +66,7 @@ def load_cartridge(
                 raise FirmwareError(f"it is for {machine}; if it is a cartridge, rename it to .bin")
             if (
                 zlib.crc32(contents[:4]) == _RCA_SYSTEM_START
-                or contents[:1024] == load_system_rom()[:1024]
+                or contents[:CARTRIDGE_START] == load_system_rom()[:CARTRIDGE_START]
             ):
                 contents = {0: contents}
             else:
@@ -93,7 +93,7 @@ def load_system_rom(path: str | os.PathLike[str] | None = None) -> bytes:
                 "give a cartridge without --system-rom"
             )
         return formats.write_raw(contents)
-    if len(contents) not in (4 * PAGE_SIZE, 8 * PAGE_SIZE):
+    if len(contents) not in SYSTEM_ROM_SIZES:
         raise FirmwareError(f"{path} has {len(contents)} bytes; a system ROM has 1024 or 2048")
     return contents
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..asm.assemble import assemble
 from ..asm.program import Program
 from ..errors import FirmwareError
+from .cartridge import CARTRIDGE_START
 from .load import GAMES, built_in
 
 _ADDRESS = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4})", re.IGNORECASE)
@@ -26,7 +27,7 @@ class Names:
         self.sources: dict[int, tuple[Path, int]] = {}
         for program in filter(None, (system, game)):
             # A cartridge hides the system ROM's second kilobyte.
-            end = 0x400 if program is system and cartridge != "none" else 0x10000
+            end = CARTRIDGE_START if program is system and cartridge != "none" else 0x10000
             hidden = {name for at, name in program.labels.items() if at >= end}
             self._symbols |= {n.lower(): v for n, v in program.symbols.items() if n not in hidden}
             self._labels |= {at: name for at, name in program.labels.items() if at < end}

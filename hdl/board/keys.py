@@ -7,10 +7,8 @@ from amaranth.lib import wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
 
+from ..facts import KEYS
 from .timers import pulses
-
-#: The order of every word of keys.
-NAMES = (*(f"{pad}{digit}" for pad in "AB" for digit in range(10)), "CLEAR")
 
 # Two telephone keypads side by side. B's * and # start games, so that it can be used alone.
 MATRIX = (
@@ -30,8 +28,8 @@ class Keys(wiring.Component):
 
     rows: Out(ROWS)  #: Pull this row low; leave the others floating.
     columns: In(COLUMNS)  #: This column is low. Asynchronous.
-    buttons: In(len(NAMES))  #: Keys with a pin of their own. Asynchronous.
-    down: Out(len(NAMES))
+    buttons: In(len(KEYS))  #: Keys with a pin of their own. Asynchronous.
+    down: Out(len(KEYS))
 
     def __init__(self, *, clock_hz: float) -> None:
         self._step_clocks = round(clock_hz * _STEP_SECONDS)
@@ -39,7 +37,7 @@ class Keys(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        columns, buttons = Signal(COLUMNS), Signal(len(NAMES))
+        columns, buttons = Signal(COLUMNS), Signal(len(KEYS))
         m.submodules.synchroniser = FFSynchronizer(
             Cat(self.columns, self.buttons), Cat(columns, buttons)
         )
@@ -48,7 +46,7 @@ class Keys(wiring.Component):
         # Every fifth step drives no row. A column that is low even then is shorted, or has
         # something else on its pin, and would otherwise hold four keys down for ever.
         resting = self.rows == 0
-        faulty, closed = Signal(COLUMNS), Signal(len(NAMES))
+        faulty, closed = Signal(COLUMNS), Signal(len(KEYS))
         with m.If(step):
             m.d.sync += self.rows.eq(Cat(resting, self.rows))
             with m.If(resting):
@@ -57,10 +55,10 @@ class Keys(wiring.Component):
                 for column, name in zip(columns & ~faulty, names, strict=True):
                     if name:
                         with m.If(row & column):
-                            m.d.sync += closed[NAMES.index(name)].eq(1)
+                            m.d.sync += closed[KEYS.index(name)].eq(1)
 
         with m.If(step & resting):
-            for name, now, down in zip(NAMES, closed, self.down, strict=True):
+            for name, now, down in zip(KEYS, closed, self.down, strict=True):
                 scans = Signal(range(_STEADY_SCANS), name=f"scans_{name}")
                 m.d.sync += scans.eq(0)
                 with m.If((now != down) & (scans == _STEADY_SCANS - 1)):

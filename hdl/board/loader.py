@@ -4,7 +4,8 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..consoles.cartridge import CLAIMABLE_PAGES, LOAD
+from ..consoles.cartridge import LOAD
+from ..facts import CARTRIDGE_PAGES
 from .commands import UPLOAD
 from .protocol import ROM_BYTES
 
@@ -21,7 +22,7 @@ class Loader(wiring.Component):
         source, load = self.upload.address, self.load
         page = Signal(4)
         with m.Switch(source[8:]):
-            for index, number in enumerate(CLAIMABLE_PAGES):
+            for index, number in enumerate(CARTRIDGE_PAGES):
                 with m.Case(index):
                     m.d.comb += page.eq(number)
 

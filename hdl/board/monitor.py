@@ -6,6 +6,7 @@ from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
+from ..facts import PICTURE_LINES, PIXEL_CLOCKS
 from .pictures import READER
 
 
@@ -25,8 +26,8 @@ class _Axis(NamedTuple):
 
 
 # 576 by 384 is close to the shape on a television, and clear of any overscan.
-_ACROSS = _Axis(640, 16, 96, 48, cells=64, scale=9)
-_DOWN = _Axis(480, 10, 2, 33, cells=128, scale=3)
+_ACROSS = _Axis(640, 16, 96, 48, cells=len(PIXEL_CLOCKS), scale=9)
+_DOWN = _Axis(480, 10, 2, 33, cells=len(PICTURE_LINES), scale=3)
 FRAME_PIXELS = _ACROSS.total * _DOWN.total
 
 #: The syncs are at their levels on the wire: this mode's pulses are low.

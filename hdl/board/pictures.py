@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from .protocol import PICTURE_BYTES
+from ..facts import PICTURE_BYTES
 
 WRITER = wiring.Signature(
     {

@@ -3,7 +3,8 @@
 import zlib
 from collections.abc import Mapping
 
-from ..consoles.cartridge import CLAIMABLE_PAGES, PAGE_SIZE
+from .. import facts
+from ..facts import CARTRIDGE_PAGES, PAGE_SIZE, PICTURE_BYTES
 
 BAUD = 1_000_000
 VERSION = 1
@@ -13,10 +14,10 @@ CRC_BYTES = 4
 #: The third byte of a packet is VERSION, and the fourth its kind.
 KEYS, CARTRIDGE, REPORT = b"KCR"
 
-PAUSE_BIT = 21  # after the 20 keys and CLEAR
+PAUSE_BIT = len(facts.KEYS)
 TAG_BYTES, MASK_BYTES = 4, 2
-ROM_BYTES = len(CLAIMABLE_PAGES) * PAGE_SIZE
-PICTURE_BYTES, SOUND_BYTES = 1024, 100
+ROM_BYTES = len(CARTRIDGE_PAGES) * PAGE_SIZE
+SOUND_BYTES = 100
 PAYLOAD_BYTES = {
     KEYS: 3,
     CARTRIDGE: ROM_BYTES + MASK_BYTES + TAG_BYTES,
@@ -38,7 +39,7 @@ def packet(kind: int, payload: bytes) -> bytes:
 
 def cartridge_payload(pages: Mapping[int, bytes]) -> bytes:
     """Every page, which of them are claimed, and a tag that tells this cartridge from others."""
-    image = b"".join(pages.get(page, bytes(PAGE_SIZE)) for page in CLAIMABLE_PAGES)
+    image = b"".join(pages.get(page, bytes(PAGE_SIZE)) for page in CARTRIDGE_PAGES)
     image += sum(1 << page for page in pages).to_bytes(MASK_BYTES, "little")
     return image + zlib.crc32(image).to_bytes(TAG_BYTES, "little")
 

@@ -8,10 +8,11 @@ from amaranth.lib.crc.catalog import CRC32_ETHERNET
 from amaranth.lib.fifo import SyncFIFOBuffered
 from amaranth.lib.wiring import In, Out
 
+from ..facts import PICTURE_BYTES
 from . import protocol
 from .monitor import FRAME_PIXELS
 from .pictures import READER
-from .protocol import PICTURE_BYTES, SOUND_BYTES, TAG_BYTES
+from .protocol import SOUND_BYTES, TAG_BYTES
 from .timers import pulses
 
 

@@ -7,12 +7,12 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..chips.timing import CLOCK_HZ
 from ..consoles.cartridge import LoadableCartridge
 from ..consoles.studio2 import Console
+from ..facts import CLOCK_HZ, FRAME_CLOCKS, KEYS
 from . import protocol, uart
 from .commands import Commands
-from .keys import COLUMNS, NAMES, ROWS, Keys
+from .keys import COLUMNS, ROWS, Keys
 from .loader import Loader
 from .monitor import FRAME_PIXELS, VIDEO, Monitor
 from .pictures import Pictures
@@ -21,7 +21,7 @@ from .television import Television
 from .timers import pulses
 
 # One console frame to each monitor frame, so that none is dropped or shown twice.
-_CONSOLE_RATE = Fraction(CLOCK_HZ // 60, FRAME_PIXELS)
+_CONSOLE_RATE = Fraction(FRAME_CLOCKS, FRAME_PIXELS)
 _TOLERANCE = 0.005  # VESA's for the pixel clock, and ours for the console's
 _PIXEL_HZ = 25_175_000
 
@@ -36,7 +36,7 @@ class System(wiring.Component):
     heartbeat: Out(1)  #: Changes every 32 whole pictures.
     rows: Out(ROWS)  #: As on `Keys`, and so are the next two.
     columns: In(COLUMNS)
-    buttons: In(len(NAMES))
+    buttons: In(len(KEYS))
     rx: In(1, init=1)
     tx: Out(1, init=1)
 
@@ -80,7 +80,7 @@ class System(wiring.Component):
         m.d.sync += [
             ce.eq(pulses(m, _CONSOLE_RATE, "oscillator") & (~commands.pause | loading)),
             Cat(console.keys_a, console.keys_b).eq(down),
-            console.clear.eq(down[NAMES.index("CLEAR")] | commands.upload.arrived | loading),
+            console.clear.eq(down[KEYS.index("CLEAR")] | commands.upload.arrived | loading),
             self.video.eq(console.video),
             self.sync_n.eq(console.sync_n),
             self.speaker.eq(console.speaker),

@@ -4,13 +4,18 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..chips.cdp1861 import PICTURE_LINES, SYNC_LINES
+from ..facts import (
+    BROAD_PULSE,
+    CYCLE_CLOCKS,
+    LINE_CLOCKS,
+    PICTURE_LINES,
+    PIXEL_CLOCKS,
+    SYNC_LINES,
+    SYNC_LOST,
+)
 from .pictures import WRITER
 
-_BROAD_PULSE = 10  # clocks; a horizontal pulse has 9
-_LINE_CLOCKS = (104, 112)  # short and normal
-_SYNC_LOST = 3 * 112
-_PIXEL_CLOCKS = range(32, 96)  # from the start of a line's sync pulse
+_LINE_LENGTHS = (LINE_CLOCKS - CYCLE_CLOCKS, LINE_CLOCKS)  # short and normal
 
 
 class Television(wiring.Component):
@@ -25,26 +30,26 @@ class Television(wiring.Component):
         m = Module()
         out = self.picture
         was_high = Signal(init=1)
-        clock = Signal(range(_SYNC_LOST + 1), init=_SYNC_LOST)
+        clock = Signal(range(SYNC_LOST + 1), init=SYNC_LOST)
         line = Signal(range(PICTURE_LINES.stop + 1), init=PICTURE_LINES.stop)
         # Sets, because Yosys makes slow carry chains of comparisons.
-        in_picture, in_pixels = line.matches(*PICTURE_LINES), clock.matches(*_PIXEL_CLOCKS)
-        row, column = line - PICTURE_LINES.start, clock - _PIXEL_CLOCKS.start
+        in_picture, in_pixels = line.matches(*PICTURE_LINES), clock.matches(*PIXEL_CLOCKS)
+        row, column = line - PICTURE_LINES.start, clock - PIXEL_CLOCKS.start
 
         m.d.sync += [out.write.eq(0), out.done.eq(0)]
-        m.d.comb += out.lost.eq(clock == _SYNC_LOST)
+        m.d.comb += out.lost.eq(clock == SYNC_LOST)
         with m.If(self.ce):
             m.d.sync += [was_high.eq(self.sync_n), out.data.eq(Cat(self.video, out.data))]
             m.d.sync += out.address.eq(Cat(column[3:6], row[:7]))
             m.d.sync += out.write.eq(in_picture & in_pixels & column[:3].all())
             with m.If(was_high & ~self.sync_n):
                 m.d.sync += [clock.eq(1), line.eq(line + (line != PICTURE_LINES.stop))]
-                m.d.sync += out.done.eq((line == PICTURE_LINES[-1]) & clock.matches(*_LINE_CLOCKS))
+                m.d.sync += out.done.eq((line == PICTURE_LINES[-1]) & clock.matches(*_LINE_LENGTHS))
             with m.Elif(out.lost):
                 m.d.sync += line.eq(PICTURE_LINES.stop)
             with m.Else():
                 m.d.sync += clock.eq(clock + 1)
-                with m.If(~self.sync_n & (clock == _BROAD_PULSE - 1)):
+                with m.If(~self.sync_n & (clock == BROAD_PULSE - 1)):
                     # The last broad pulse runs into the next line's, which so has no edge to count.
                     m.d.sync += line.eq(SYNC_LINES.stop)
         return m

@@ -7,9 +7,11 @@ from amaranth.lib import enum, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
+from ..facts import CYCLE_CLOCKS
 from . import control as table
 from .alu import ALU
 from .control import Access, Control, Decoder, Drive, Effect, Pointer, Update
+from .insides import Insides
 from .timing import StateCode
 
 
@@ -79,6 +81,26 @@ class CDP1802(wiring.Component):
         self._read = self._r.read_port(transparent_for=[self._write])
         self._bus = Signal(8, name="bus")
         self._decoder = Decoder()
+
+    def _insides(self) -> Insides:
+        registers = {"d": self._d, "df": self._df, "x": self._x, "p": self._p, "t": self._t}
+        cycle = {"clock": self._clock, "state": self._state, "opcode": self._opcode}
+        bus = {"address": self._read.data, "bus": self._bus}
+        ordinary = [
+            [(self._clock, clock), (self.tpa, clock == 1), (self.tpb, clock == 7)]
+            for clock in range(CYCLE_CLOCKS)
+        ]
+        start = [*ordinary[0], (self.mrd_n, 1), (self.mwr_n, 1), (self.data_oe, 0)]
+        start += [(self._state, State.EXECUTE.value)]
+        return Insides(
+            scratch_pad=self._r.data,
+            signals={**registers, "ie": self._ie, **cycle, **bus},
+            states={state.value: state.name for state in State},
+            ordinary_cycle=ordinary,
+            read_cycle=[*start, (self._control, table.execute(0x01))],  # LDN
+            write_cycle=[*start, (self._control, table.execute(0x51))],  # STR
+            running=[self.clear_n, self.wait_n],
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -4,15 +4,12 @@ from amaranth.hdl import Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..facts import FRAME_LINES, LINE_CYCLES, PICTURE_LINES, SYNC_LINES
 from .timing import StateCode
 
 # Datasheet figures 2 and 4. Line 0 is the first of vertical sync; cycle 0 holds horizontal sync.
-CYCLES = 14
-LINES = 262
-SYNC_LINES = range(16)
 FLAG_LINES = (range(76, 80), range(204, 208))
 INTERRUPT_LINES = range(78, 80)
-PICTURE_LINES = range(80, 208)
 REQUEST_CYCLES = range(2, 10)
 
 
@@ -42,6 +39,10 @@ class CDP1861(wiring.Component):
         super().__init__()
         self._raster = _Raster()
         self._enabled = Signal(name="enabled")
+
+    def _beam(self) -> tuple[Signal, Signal]:
+        """The line, and the cycle within it, for traces and the debugger."""
+        return self._raster.line, self._raster.cycle
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -83,8 +84,8 @@ class _Raster(wiring.Component):
     tpa: In(1)
     tpb: In(1)
     in_step: In(1)  #: The CPU is executing, as it should be in cycle 0.
-    cycle: Out(range(CYCLES))
-    line: Out(range(LINES))
+    cycle: Out(range(LINE_CYCLES))
+    line: Out(range(FRAME_LINES))
     short_line: Out(1)  #: This cycle is 0, and the next will be 2.
     hsync: Out(1)
     request: Out(1)
@@ -116,7 +117,7 @@ class _Raster(wiring.Component):
         def follow(span: Value, *ranges: range) -> None:
             """Keep `span` high in these lines, given that `line` is about to end."""
             with m.Switch(line):
-                with m.Case(*((lines.start - 1) % LINES for lines in ranges)):
+                with m.Case(*((lines.start - 1) % FRAME_LINES for lines in ranges)):
                     m.d.sync += span.eq(1)
                 with m.Case(*(lines.stop - 1 for lines in ranges)):
                     m.d.sync += span.eq(0)
@@ -124,9 +125,9 @@ class _Raster(wiring.Component):
         with m.If(self.tpb & ~last_tpb):
             # Dropping cycle 1 swaps fetch and execute, which pulls the CPU into step.
             m.d.sync += cycle.eq(Mux(self.short_line, 2, cycle + 1))
-            with m.If(cycle == CYCLES - 1):
+            with m.If(cycle == LINE_CYCLES - 1):
                 m.d.sync += [cycle.eq(0), last_hsync.eq(1)]
-                m.d.sync += line.eq(Mux(line == LINES - 1, 0, line + 1))
+                m.d.sync += line.eq(Mux(line == FRAME_LINES - 1, 0, line + 1))
                 follow(self.vsync, SYNC_LINES)
                 follow(self.flag, *FLAG_LINES)
                 follow(self.interrupt, INTERRUPT_LINES)

@@ -7,9 +7,6 @@ the way the real chips' output delays move it.
 
 from amaranth.lib import enum
 
-#: The oscillator is trimmed until 262 lines of 112 clocks come 60 times a second.
-CLOCK_HZ = 1_760_640
-
 
 class StateCode(enum.Enum, shape=2):
     """The machine cycle in progress, as the 1802 shows it on SC1 and SC0."""

@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..chips.timing import CLOCK_HZ
+from ..facts import CLOCK_HZ
 
 # From recordings of real consoles.
 START_HZ = 625

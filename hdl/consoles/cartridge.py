@@ -7,9 +7,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-PAGE_SIZE = 256
-PAGES = 16
-CLAIMABLE_PAGES = (*range(0x04, 0x08), *range(0x0A, 0x10))
+from ..facts import CARTRIDGE_PAGES, PAGE_SIZE, SLOT_PAGES
 
 #: Seen from the console. `data` comes in the clock after `address`, the others at once.
 SLOT = wiring.Signature(
@@ -27,14 +25,14 @@ LOAD = wiring.Signature(
 )
 
 
-class _PageEntry(data.Struct):
+class PageEntry(data.Struct):
     claimed: 1
     present: 1
 
 
 def page_table(pages: Mapping[int, bytes]) -> list[dict[str, bool]]:
     """The table entries of a cartridge that holds `pages`."""
-    return [{"claimed": page in pages, "present": bool(pages)} for page in range(PAGES)]
+    return [{"claimed": page in pages, "present": bool(pages)} for page in range(SLOT_PAGES)]
 
 
 class Cartridge(wiring.Component):
@@ -47,20 +45,20 @@ class Cartridge(wiring.Component):
 
     def __init__(self, pages: Mapping[int, bytes]) -> None:
         for page, contents in pages.items():
-            if page not in CLAIMABLE_PAGES:
+            if page not in CARTRIDGE_PAGES:
                 raise ValueError(f"a cartridge has pages 04-07 and 0A-0F, not {page:02X}")
             if len(contents) != PAGE_SIZE:
                 raise ValueError(f"page {page:02X} has {len(contents)} bytes, not {PAGE_SIZE}")
-        image = b"".join(pages.get(page, bytes(PAGE_SIZE)) for page in range(PAGES))
-        self._rom: Memory = Memory(shape=8, depth=len(image), init=image)
-        self._pages: Memory = Memory(shape=_PageEntry, depth=PAGES, init=page_table(pages))
+        image = b"".join(pages.get(page, bytes(PAGE_SIZE)) for page in range(SLOT_PAGES))
+        self.rom: Memory = Memory(shape=8, depth=len(image), init=image)
+        self.pages: Memory = Memory(shape=PageEntry, depth=SLOT_PAGES, init=page_table(pages))
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.rom, m.submodules.pages = self._rom, self._pages
-        byte = self._rom.read_port()
-        entry = self._pages.read_port(domain="comb")
+        m.submodules.rom, m.submodules.pages = self.rom, self.pages
+        byte = self.rom.read_port()
+        entry = self.pages.read_port(domain="comb")
 
         address = self.slot.address
         m.d.comb += [
@@ -80,7 +78,7 @@ class LoadableCartridge(Cartridge):
 
     def elaborate(self, platform: object) -> Module:
         m = super().elaborate(platform)
-        byte, entry, load = self._rom.write_port(), self._pages.write_port(), self.load
+        byte, entry, load = self.rom.write_port(), self.pages.write_port(), self.load
         m.d.comb += [
             byte.addr.eq(load.address),
             byte.data.eq(load.data),

@@ -5,11 +5,8 @@ from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
+from ..facts import OPEN_BUS, RAM, SYSTEM_ROM_SIZES
 from .cartridge import SLOT
-
-ROM_SIZE = 2048  # the upper half is the built-in games
-RAM_SIZE = 512
-OPEN_BUS = 0xFF  # the bus has pull-ups
 
 
 class MemoryMap(wiring.Component):
@@ -28,17 +25,17 @@ class MemoryMap(wiring.Component):
     slot: Out(SLOT)
 
     def __init__(self, system_rom: bytes) -> None:
-        if len(system_rom) not in (ROM_SIZE // 2, ROM_SIZE):
+        if len(system_rom) not in SYSTEM_ROM_SIZES:
             raise ValueError(f"a system ROM has 1024 or 2048 bytes, not {len(system_rom)}")
-        self._image = bytes(system_rom).ljust(ROM_SIZE, bytes([OPEN_BUS]))
+        image = bytes(system_rom).ljust(max(SYSTEM_ROM_SIZES), bytes([OPEN_BUS]))
+        self.rom: Memory = Memory(shape=8, depth=len(image), init=image)
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        rom: Memory = Memory(shape=8, depth=ROM_SIZE, init=self._image)
-        ram: Memory = Memory(shape=8, depth=RAM_SIZE, init=[])
-        m.submodules.rom, m.submodules.ram = rom, ram
-        rom_read = rom.read_port()
+        ram: Memory = Memory(shape=8, depth=len(RAM), init=[])
+        m.submodules.rom, m.submodules.ram = self.rom, ram
+        rom_read = self.rom.read_port()
         ram_read = ram.read_port()
         ram_write = ram.write_port()
 

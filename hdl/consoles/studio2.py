@@ -8,9 +8,10 @@ from amaranth.lib.wiring import In, Out
 
 from ..chips.cdp1802 import CDP1802
 from ..chips.cdp1861 import CDP1861
+from ..facts import PAD_KEYS
 from .beeper import Beeper
 from .cartridge import Cartridge
-from .keypads import KEYS, Keypads
+from .keypads import Keypads
 from .memory_map import MemoryMap
 
 
@@ -23,8 +24,8 @@ class Console(wiring.Component):
 
     ce: In(1, init=1)  #: Clock enable: high in `CLOCK_HZ` clocks a second.
     clear: In(1)  #: The CLEAR button. Stops the sync while it is held; RAM keeps its contents.
-    keys_a: In(KEYS)  #: The left keypad, key k in bit k.
-    keys_b: In(KEYS)  #: The right keypad.
+    keys_a: In(PAD_KEYS)  #: The left keypad, key k in bit k.
+    keys_b: In(PAD_KEYS)  #: The right keypad.
     video: Out(1)  #: High is white.
     sync_n: Out(1)  #: Composite sync.
     speaker: Out(1)

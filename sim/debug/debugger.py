@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from studio2.firmware import FirmwareError
+from studio2.hdl.facts import FRAME_CLOCKS, LINE_CLOCKS
 
 from ..errors import SimulationError
 from ..keys import key_name
-from ..trace.bench import FRAME_CLOCKS, LINE_CLOCKS, Bench
+from ..trace.bench import Bench
 from ..trace.diagram import format_value
 from ..trace.formats import check_format, write_trace
 from ..trace.signals import GROUPS, choose

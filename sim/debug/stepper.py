@@ -4,7 +4,8 @@ import contextlib
 import signal
 from collections.abc import Iterator
 
-from ..picture import FRAME_RATE
+from studio2.hdl.facts import FRAME_RATE
+
 from ..trace.bench import Bench
 from ..trace.probe import Event
 from ..trace.triggers import Trigger, arm

@@ -5,8 +5,9 @@ import functools
 import weakref
 from ctypes import POINTER, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 
+from studio2.hdl.facts import PICTURE_BYTES
+
 from ..errors import SimulationError
-from ..picture import PICTURE_BYTES
 from .build import model_library
 
 Signatures = dict[str, tuple[type | None, list[type]]]

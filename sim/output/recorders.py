@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
+from studio2.hdl.facts import FRAME_RATE
+
 from ..errors import SimulationError
 from ..machine import Machine
-from ..picture import FRAME_RATE, SAMPLE_RATE, Frame, Picture
+from ..picture import SAMPLE_RATE, Frame, Picture
 from .files import atomic_output
 
 MAX_WAV_FRAMES = 2_500_000  # a WAV file ends at 4 GB

@@ -4,6 +4,8 @@ import functools
 
 import pygame
 
+from studio2.hdl.facts import PAD_KEYS
+
 from ..picture import LINES, WIDTH
 from .controls import SHORTCUTS
 from .session import Session
@@ -26,7 +28,7 @@ def _key_rect(pad: str, number: int) -> pygame.Rect:
     return pygame.Rect(corner, _KEY_SIZE)
 
 
-KEY_RECTS = {f"{pad}{n}": _key_rect(pad, n) for pad in "AB" for n in range(10)} | {
+KEY_RECTS = {f"{pad}{n}": _key_rect(pad, n) for pad in "AB" for n in range(PAD_KEYS)} | {
     "CLEAR": pygame.Rect(_MIDDLE - 45, 608, 90, 40)
 }
 

@@ -11,15 +11,15 @@ from serial.tools import list_ports
 from studio2.firmware import Cartridge
 from studio2.hdl.board import protocol
 from studio2.hdl.board.protocol import CARTRIDGE, KEYS, PAYLOAD_BYTES, REPORT, TAG_BYTES
+from studio2.hdl.facts import PICTURE_BYTES
 
 from ..errors import SimulationError
 from ..keys import key_bits, key_name
-from ..picture import PICTURE_BYTES, Frame, Picture
+from ..picture import VOLUME, Frame, Picture
 
 _PATIENCE = 3  # seconds without a report
 _UPLOAD_TRIES, _UPLOAD_FRAMES = 5, 15
 _MOST_FRAMES_OF_SOUND = 4  # to keep from a backlog
-_VOLUME = 12000
 
 
 class Reports:
@@ -144,7 +144,7 @@ class Remote:
         samples = array("h")
         for byte in bits:
             for shift in range(7, -1, -1):
-                level = (byte >> shift & 1) * _VOLUME
+                level = (byte >> shift & 1) * VOLUME
                 self._output = int(self._output * 127 / 128) + level - self._level
                 self._level = level
                 samples.append(self._output)

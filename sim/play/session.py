@@ -5,10 +5,12 @@ import time
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+from studio2.hdl.facts import FRAME_RATE, KEYS
+
 from ..errors import SimulationError
-from ..keys import KEYS, format_presses
+from ..keys import format_presses
 from ..output.files import atomic_output
-from ..picture import FRAME_RATE, Frame, Picture
+from ..picture import Frame, Picture
 from .controls import Controls
 from .fingers import Fingers, Touch
 from .speaker import Speaker

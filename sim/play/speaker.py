@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pygame
 
-from ..picture import FRAME_RATE, SAMPLE_RATE
+from studio2.hdl.facts import FRAME_RATE
+
+from ..picture import SAMPLE_RATE
 
 _FRAME_BYTES = 2 * SAMPLE_RATE // FRAME_RATE
 _HEAD_START = 4 * _FRAME_BYTES  # so that one late frame leaves no gap

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from studio2.firmware import Cartridge, load_cartridge, load_system_rom
 from studio2.firmware.asm.disassemble import Instruction, decode
 from studio2.firmware.images.names import Names
+from studio2.hdl.facts import FRAME_CLOCKS, RAM
 
 from ..keys import KeyScript
-from ..machine import RAM, Machine
+from ..machine import Machine
 from .probe import Probe
 from .signals import STATES, Signal, catalogue
-
-CYCLE_CLOCKS, LINE_CLOCKS, FRAME_CLOCKS = 8, 112, 29_344
 
 
 @dataclass(frozen=True)

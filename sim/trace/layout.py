@@ -8,13 +8,15 @@ from pathlib import Path
 
 from vcd.gtkw import GTKWColor, GTKWSave
 
+from studio2.hdl.facts import CLOCK_HZ
+
 from ..errors import SimulationError
 from ..output.files import write_file
 from .signals import DECIMAL, GROUPS, Signal
 from .waves import TOP
 from .window import Window
 
-NANOSECONDS = 1e9 / 1_760_640  # in a clock
+NANOSECONDS = 1e9 / CLOCK_HZ  # in a clock
 _COLOURS = {
     "time": GTKWColor.normal,
     "program": GTKWColor.yellow,

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from .bench import CYCLE_CLOCKS, Bench
+from studio2.hdl.facts import CYCLE_CLOCKS
+
+from .bench import Bench
 from .probe import Event
 from .signals import Signal
 from .window import Window

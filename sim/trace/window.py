@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from studio2.hdl.facts import FRAME_CLOCKS
+
 from ..errors import SimulationError
-from .bench import FRAME_CLOCKS, Bench
+from .bench import Bench
 from .triggers import Trigger, arm
 
 PATIENCE = 3600  # frames

@@ -3,9 +3,9 @@
 import random
 from collections import Counter
 
+from studio2.hdl.facts import FRAME_CLOCKS, KEYS
 from studio2.sim import KeyScript
-from studio2.sim.keys import KEYS
-from studio2.sim.trace.bench import FRAME_CLOCKS, Bench, Setup
+from studio2.sim.trace.bench import Bench, Setup
 from studio2.sim.trace.probe import Event
 
 from . import rules

@@ -1,8 +1,8 @@
 """The gateware's instructions, in the form that `mame.run` traces them."""
 
 from studio2.hdl.chips.cdp1802 import State
+from studio2.hdl.facts import KEYS
 from studio2.sim import KeyScript
-from studio2.sim.keys import KEYS
 
 from .mame import FRAME_CLOCKS, Fetch
 

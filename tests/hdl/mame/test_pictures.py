@@ -3,8 +3,8 @@ import functools
 import pytest
 
 from studio2.firmware import load_cartridge, load_system_rom
+from studio2.hdl.facts import KEYS
 from studio2.sim import KeyScript, Machine
-from studio2.sim.keys import KEYS
 from tests.firmware.blackjack.screen import read_table
 from tests.installed import optional
 

@@ -1,0 +1,24 @@
+"""What a processor declares to the simulator and its tools, so that they need no private name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from amaranth.hdl import MemoryData, ValueLike
+
+Levels = Sequence[tuple[ValueLike, int]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Insides:
+    """None of this adds logic."""
+
+    scratch_pad: MemoryData  #: R0 to RF.
+    #: By the names that traces use: the other registers, and the cycle in progress.
+    signals: Mapping[str, ValueLike]
+    states: Mapping[int, str]  #: The name of each value of the signal "state".
+    #: What holds in each clock of an ordinary machine cycle. The simulator is faster while it does.
+    ordinary_cycle: Sequence[Levels]
+    #: Registers that start a cycle at "address". The debugger sets them, in a copy, to see memory.
+    read_cycle: Levels
+    write_cycle: Levels  #: It writes "d".
+    running: Sequence[ValueLike]  #: The inputs that must be high for such a cycle to go ahead.
