@@ -90,7 +90,7 @@ def lint() -> bool:
     checks = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
-        ["mypy", "--explicit-package-bases", str(package), "start.py"],
+        ["mypy", "--explicit-package-bases", str(package), "start.py", "examples"],
     ]
     os.environ["MYPYPATH"] = str(package.parent)
     results = [succeeds(PYTHON, "-m", *check) for check in checks]
@@ -114,7 +114,7 @@ def main(arguments: list[str]) -> None:
         command = [PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]]
     else:
         arguments = arguments or ["play"]
-        needs = dict.fromkeys(["play", "run", "trace", "debug"], extras)
+        needs = dict.fromkeys(["play", "run", "trace", "debug", "check"], extras)
         install(*(needs | {"build": ["fpga"], "flash": ["fpga"]}).get(arguments[0], []))
         command = [PYTHON, "-m", "studio2.cli", *arguments]
     if os.name == "nt":  # which has no real exec

@@ -10,6 +10,7 @@ from studio2.firmware import Cartridge, load_cartridge
 from studio2.firmware.images.formats import RAW_LAYOUTS
 from studio2.firmware.images.load import EMPTY_SLOT, GAMES
 from studio2.sim import KeyScript
+from studio2.sim.engine.design import Design
 
 
 class UsageError(Exception):
@@ -25,14 +26,16 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}; see `{self.prog} --help`")
 
 
-def add_cartridge(parser: argparse.ArgumentParser, default: str | None = GAMES[0]) -> None:
+def add_cartridge(
+    parser: argparse.ArgumentParser, default: str | None = GAMES[0], otherwise: str = ""
+) -> None:
     parser.add_argument(
         "cartridge",
         metavar="CART",
         nargs="?",
         default=default,
         help=f"{', '.join(GAMES)}, a file (.st2, raw, Intel HEX, .zip or .asm), "
-        f"or {EMPTY_SLOT} for an empty slot (default: {default or 'the one that is there'})",
+        f"or {EMPTY_SLOT} for an empty slot (default: {default or otherwise})",
     )
     add_layout(parser)
 
@@ -44,6 +47,35 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
         choices=RAW_LAYOUTS,
         help="where a raw file's second kilobyte goes (default: guessed from its size)",
     )
+
+
+def add_design(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--design",
+        metavar="FILE.py:NAME",
+        help="your own Amaranth component, with a CDP1802 in it, in place of the console",
+    )
+
+
+def add_machine(parser: argparse.ArgumentParser) -> None:
+    """What is simulated: the console or another design, and the ROMs in it."""
+    add_cartridge(parser, None, f"{GAMES[0]}, or whatever a design holds")
+    add_system_rom(parser)
+    add_design(parser)
+
+
+def slot(arguments: argparse.Namespace) -> Cartridge | None:
+    """After `add_machine`: the cartridge to load, if any."""
+    if arguments.cartridge is None and arguments.design is not None:
+        return None
+    name = GAMES[0] if arguments.cartridge is None else arguments.cartridge
+    return load_cartridge(name, layout=arguments.layout)
+
+
+def machine_files(arguments: argparse.Namespace) -> list[Path | str | None]:
+    """Likewise: the files that it is made from."""
+    design = arguments.design and Design(arguments.design).path
+    return [arguments.cartridge, arguments.system_rom, design]
 
 
 def cartridge(arguments: argparse.Namespace) -> Cartridge:

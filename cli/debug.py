@@ -6,14 +6,17 @@ from pathlib import Path
 
 from studio2.firmware.files import read_limited, text_lines
 
-from .arguments import add_cartridge, add_keys, add_system_rom, key_script
+from .arguments import (
+    add_keys,
+    add_machine,
+    key_script,
+)
 
 _MAX_SCRIPT_BYTES = 1 << 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_cartridge(parser)
-    add_system_rom(parser)
+    add_machine(parser)
     add_keys(parser)
     parser.add_argument(
         "--script", metavar="FILE", type=Path, help="run these commands in place of a prompt"
@@ -28,7 +31,11 @@ def main(arguments: argparse.Namespace) -> None:
     script = text_lines(read_limited(path, _MAX_SCRIPT_BYTES, "debugger script")) if path else None
     keys = key_script(arguments.keys)
     debugger = Debugger(
-        Bench(Setup.load(arguments.cartridge, arguments.system_rom, keys, arguments.layout))
+        Bench(
+            Setup.load(
+                arguments.cartridge, arguments.system_rom, keys, arguments.layout, arguments.design
+            )
+        )
     )
     if script is not None:
         debugger.run_script(script, str(path))

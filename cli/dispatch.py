@@ -11,7 +11,7 @@ from studio2.constraints.errors import BoardError
 from studio2.firmware import FirmwareError
 from studio2.sim import SimulationError
 
-from . import asm, build, debug, disasm, export, flash, info, play, remote, run, trace
+from . import asm, build, check, debug, disasm, export, flash, info, play, remote, run, trace
 from .arguments import Parser, UsageError
 
 _COMMANDS = {
@@ -19,6 +19,7 @@ _COMMANDS = {
     "run": run,
     "trace": trace,
     "debug": debug,
+    "check": check,
     "asm": asm,
     "disasm": disasm,
     "info": info,

@@ -9,7 +9,14 @@ from studio2.firmware.images.formats import write_image
 from studio2.firmware.images.load import GAMES, built_in
 from studio2.sim.output.files import write_file
 
-from .arguments import UsageError, add_layout, add_system_rom, check_outputs
+from .arguments import (
+    UsageError,
+    add_design,
+    add_layout,
+    add_system_rom,
+    check_outputs,
+    machine_files,
+)
 
 _ROMS = ("system", *GAMES)
 _GATEWARE = ("console", "cdp1802", "cdp1861")
@@ -19,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "name",
         metavar="NAME",
+        nargs="?",
         choices=_ROMS + _GATEWARE,
         help=f"a ROM ({', '.join(_ROMS)}) or gateware ({', '.join(_GATEWARE)})",
     )
@@ -35,22 +43,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_layout(parser)
     add_system_rom(parser)
+    add_design(parser)
 
 
 def main(arguments: argparse.Namespace) -> None:
     name, output = arguments.name, arguments.output
-    if name != "console" and (arguments.cartridge or arguments.system_rom):
-        raise UsageError("--cartridge and --system-rom apply to `export console` only")
-    check_outputs([output], [arguments.cartridge, arguments.system_rom])
+    if name is None and arguments.design is None:
+        raise UsageError("give a NAME or --design to export; see `studio2 export --help`")
+    if arguments.design is not None and name not in (None, "console"):
+        raise UsageError(f"--design takes the console's place; leave out {name}")
+    if (name != "console" or arguments.design) and (arguments.cartridge or arguments.system_rom):
+        raise UsageError(
+            "--cartridge and --system-rom apply to `export console` only, without --design"
+        )
+    check_outputs([output], machine_files(arguments))
 
     if name in _ROMS:
         program = built_in(name)
         write_file(output, write_image(paginate(program.memory), program.title, output.suffix))
         return
 
-    from studio2.sim.output.verilog import chip_verilog, console_verilog
+    # Amaranth is slow to import.
+    from studio2.sim.output.verilog import chip_verilog, console_verilog, design_verilog
 
-    if name == "console":
+    if arguments.design is not None:
+        verilog = design_verilog(arguments.design, name)
+    elif name == "console":
         cartridge = load_cartridge(arguments.cartridge or GAMES[0], layout=arguments.layout)
         verilog = console_verilog(load_system_rom(arguments.system_rom), cartridge.pages)
     else:

@@ -6,21 +6,21 @@ import shlex
 import sys
 from pathlib import Path
 
+from studio2.firmware import Cartridge
 from studio2.sim import Machine
 
 from .arguments import (
     UsageError,
-    add_cartridge,
-    add_system_rom,
+    add_machine,
     add_terminal,
-    cartridge,
     check_outputs,
+    machine_files,
+    slot,
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_cartridge(parser)
-    add_system_rom(parser)
+    add_machine(parser)
     add_terminal(parser)
     parser.add_argument(
         "--save-keys", metavar="FILE", type=Path, help="write a key script that replays the game"
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--watch",
         action="store_true",
-        help="load the cartridge afresh whenever its files are saved",
+        help="start afresh whenever the cartridge's files or the design's file are saved",
     )
 
 
@@ -36,29 +36,31 @@ def main(arguments: argparse.Namespace) -> None:
     from studio2.sim.play.player import play
     from studio2.sim.play.watcher import Watcher
 
-    check_outputs([arguments.save_keys], [arguments.cartridge, arguments.system_rom])
-    if arguments.watch and (arguments.save_keys or not os.path.lexists(arguments.cartridge)):
-        raise UsageError("--watch needs a cartridge file, and cannot be used with --save-keys")
+    check_outputs([arguments.save_keys], files := machine_files(arguments))
+    watched = [Path(name) for name in files[::2] if name and os.path.lexists(name)]
+    if arguments.watch and (arguments.save_keys or not watched):
+        raise UsageError(
+            "--watch needs a cartridge file or a design, and cannot be used with --save-keys"
+        )
 
-    def reload() -> Machine:
-        return Machine(cartridge(arguments), system_rom=arguments.system_rom)
+    def start(cartridge: Cartridge | None) -> Machine:
+        return Machine(cartridge, system_rom=arguments.system_rom, design=arguments.design)
 
-    watcher = Watcher(Path(arguments.cartridge), reload) if arguments.watch else None
-    slot = cartridge(arguments)
-    machine = Machine(slot, system_rom=arguments.system_rom)
+    watcher = Watcher(watched, lambda: start(slot(arguments))) if arguments.watch else None
+    cartridge = slot(arguments)
+    machine = start(cartridge)
     play(
         machine,
-        slot.title,
+        cartridge.title if cartridge else "",
         terminal=arguments.terminal,
         save_keys=arguments.save_keys,
         watcher=watcher,
     )
 
     if arguments.save_keys:
-        replay = ["studio2", "run", arguments.cartridge, "--frames", str(machine.frame)]
-        replay += ["--keys", str(arguments.save_keys)]
-        if arguments.system_rom:
-            replay += ["--system-rom", str(arguments.system_rom)]
-        if arguments.layout:
-            replay += ["--layout", arguments.layout]
+        replay = ["studio2", "run", *filter(None, [arguments.cartridge])]
+        replay += ["--frames", str(machine.frame), "--keys", str(arguments.save_keys)]
+        for flag in ("system-rom", "layout", "design"):
+            if value := getattr(arguments, flag.replace("-", "_")):
+                replay += [f"--{flag}", str(value)]
         print(f"To replay: {shlex.join(replay)}", file=sys.stderr)

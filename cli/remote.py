@@ -10,7 +10,7 @@ from .arguments import add_cartridge, add_terminal, cartridge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_cartridge(parser, None)
+    add_cartridge(parser, None, "the one that is there")
     parser.add_argument(
         "--port", metavar="P", required=True, help="the serial port, such as /dev/ttyUSB1 or COM4"
     )

@@ -1,37 +1,37 @@
-"""run without a window, at full speed, and print the last picture"""
+"""run without a window, at full speed, and print the last picture or the outputs"""
 
 import argparse
 import sys
 from pathlib import Path
 
-from studio2.hdl.facts import FRAME_RATE
+from studio2.hdl.facts import CLOCK_HZ, FRAME_RATE
 from studio2.sim import Machine
+from studio2.sim.machine import output_ports
 from studio2.sim.output.recorders import RECORDERS, record
 
 from .arguments import (
     UsageError,
-    add_cartridge,
     add_keys,
-    add_system_rom,
-    cartridge,
+    add_machine,
     check_outputs,
     count,
     key_script,
+    machine_files,
+    slot,
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_cartridge(parser)
-    add_system_rom(parser)
-    parser.add_argument(
-        "--frames", metavar="N", type=count, required=True, help="how many; 60 to a second"
-    )
+    add_machine(parser)
+    length = parser.add_mutually_exclusive_group(required=True).add_argument
+    length("--frames", metavar="N", type=count, help=f"how many; {FRAME_RATE} to a second")
+    length("--clocks", metavar="N", type=count, help=f"how many; {CLOCK_HZ} to a second")
     add_keys(parser)
     for flag, metavar, what in (
         ("--screenshot", "F.png", "the last picture"),
         ("--record", "F.gif", "the whole run as an animation"),
         ("--wav", "F", "the sound"),
-        ("--dump-ram", "F", "0800-09FF at the end"),
+        ("--dump-ram", "F", "the RAM at the end"),
         ("--raw-video", "F", "1024 bytes a frame: 128 lines of 64 pixels, leftmost in bit 7"),
     ):
         parser.add_argument(flag, metavar=metavar, type=Path, help=f"write {what}")
@@ -42,14 +42,22 @@ def main(arguments: argparse.Namespace) -> None:
     for kind, suffix in (("screenshot", ".png"), ("record", ".gif")):
         if kind in outputs and outputs[kind].suffix.lower() not in (suffix, ""):
             raise UsageError(f"--{kind} writes a {suffix} file; rename {outputs[kind]}")
-    check_outputs(outputs.values(), [arguments.cartridge, arguments.system_rom, arguments.keys])
+    check_outputs(outputs.values(), [*machine_files(arguments), arguments.keys])
     keys = key_script(arguments.keys)
-    machine = Machine(cartridge(arguments), system_rom=arguments.system_rom, keys=keys)
+    machine = Machine(
+        slot(arguments), system_rom=arguments.system_rom, keys=keys, design=arguments.design
+    )
 
-    seconds = record(machine, arguments.frames, outputs)
-    try:
-        print(machine.picture)
-    except UnicodeEncodeError:
-        print(*machine.picture.rows(), sep="\n")
-    speed = arguments.frames / FRAME_RATE / seconds
-    print(f"{arguments.frames} frames in {seconds:.2f} s: {speed:.1f}x real time", file=sys.stderr)
+    seconds = record(machine, outputs, frames=arguments.frames, clocks=arguments.clocks)
+    ports = output_ports(machine)
+    if "video" in ports:
+        try:
+            print(machine.picture)
+        except UnicodeEncodeError:
+            print(*machine.picture.rows(), sep="\n")
+    else:
+        for name, value in ports.items():
+            print(name, "=", value)
+    length = f"{arguments.frames} frames" if arguments.frames else f"{arguments.clocks} clocks"
+    speed = machine.clocks / CLOCK_HZ / seconds
+    print(f"{length} in {seconds:.2f} s: {speed:.1f}x real time", file=sys.stderr)

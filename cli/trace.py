@@ -6,19 +6,18 @@ from pathlib import Path
 
 from .arguments import (
     UsageError,
-    add_cartridge,
     add_keys,
-    add_system_rom,
+    add_machine,
     check_outputs,
     count,
     key_script,
+    machine_files,
     offset,
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_cartridge(parser)
-    add_system_rom(parser)
+    add_machine(parser)
     add_keys(parser)
     add = parser.add_argument
     add(
@@ -60,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--signals",
         metavar="LIST",
-        help="presets (bus, video, keypad, sound, registers) and patterns, with commas",
+        help="presets (bus, video, keypad, sound, registers, ports) and patterns, with commas",
     )
     add("--list-signals", action="store_true", help="print every signal's name, and record nothing")
     add("--open", action="store_true", help="show the waveform in GTKWave or Surfer")
@@ -71,7 +70,6 @@ def main(arguments: argparse.Namespace) -> None:
     from studio2.sim.trace.bench import Bench, Setup
     from studio2.sim.trace.formats import WAVEFORMS, check_format, write_trace
     from studio2.sim.trace.layout import open_viewer
-    from studio2.sim.trace.signals import GROUPS, choose
     from studio2.sim.trace.triggers import Trigger
     from studio2.sim.trace.waves import can_write_fst
     from studio2.sim.trace.window import find_window
@@ -85,19 +83,16 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.open and not is_waveform:
         raise UsageError("--open shows a .fst or .vcd file; change -o, or leave it out")
     outputs = [path, path.with_suffix(".gtkw") if is_waveform else None]
-    check_outputs(outputs, [arguments.cartridge, arguments.system_rom, arguments.keys])
+    check_outputs(outputs, [*machine_files(arguments), arguments.keys])
 
-    bench = Bench(
-        Setup.load(
-            arguments.cartridge, arguments.system_rom, key_script(arguments.keys), arguments.layout
-        )
-    )
+    roms, keys = (arguments.cartridge, arguments.system_rom), key_script(arguments.keys)
+    bench = Bench(Setup.load(*roms, keys, arguments.layout, arguments.design))
     if arguments.list_signals:
         print(*bench.signals, sep="\n")
         return
-    default = ["bus"] if is_diagram else GROUPS
-    signals = choose(
-        bench.signals, default if arguments.signals is None else arguments.signals.split(",")
+    default = ["bus"] if is_diagram else bench.signals.presets
+    signals = bench.signals.choose(
+        default if arguments.signals is None else arguments.signals.split(",")
     )
     window = find_window(
         bench,
@@ -108,7 +103,7 @@ def main(arguments: argparse.Namespace) -> None:
         frames=frames,
         clocks=clocks,
     )
-    start = f"frame {window.bench.frame}, line {window.bench.word('line')}"
+    start = window.bench.moment
     write_trace(window, signals, path)
     print(
         f"Wrote {path}: {window.bench.clocks - window.start} clocks from {start}", file=sys.stderr

@@ -1,18 +1,21 @@
-"""The console as a Python object."""
+"""The console, or any design that holds a CDP1802, as a Python object."""
 
+import itertools
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studio2.firmware import Cartridge, load_cartridge, load_system_rom
-from studio2.hdl.facts import RAM
+from studio2.hdl.facts import RAM, SYSTEM_ROM_SIZES
 
-from .engine.model import Model
+from .engine.design import DesignSource
+from .engine.library import Library, open_library
+from .engine.model import ADDRESSES, Model
 from .errors import SimulationError
 from .keys import KeyScript, key_bits, key_name
 from .picture import Frame, Picture
 
 _LONGEST_RUN = 1 << 32  # clocks; a frame ends long before
-_CLAIMED, _PRESENT = 1, 2  # the bits of an entry in the cartridge's page table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,38 +35,38 @@ class Registers:
 class Machine:
     """A Studio II at power-on. Runs are deterministic, and machines are independent.
 
-    `cartridge` is a `Cartridge` or whatever `load_cartridge` takes. `system_rom` is an image or
-    its path; the default is ours. `keys` is a `KeyScript` or its text.
+    `cartridge` is a `Cartridge` or whatever `load_cartridge` takes; the default is blackjack.
+    `system_rom` is an image or its path; the default is ours. `keys` is a `KeyScript` or its text.
+
+    `design` takes the console's place. It is "FILE.py:NAME", or a class or function that gives a
+    `wiring.Component`. Its memories keep their own contents, unless a ROM is given here.
     """
 
     def __init__(
         self,
-        cartridge: Cartridge | str | os.PathLike[str] = "blackjack",
+        cartridge: Cartridge | str | os.PathLike[str] | None = None,
         *,
         system_rom: bytes | str | os.PathLike[str] | None = None,
         keys: KeyScript | str = "",
+        design: "DesignSource | Library | None" = None,
     ) -> None:
-        if not isinstance(cartridge, Cartridge):
-            cartridge = load_cartridge(cartridge)
-        if not isinstance(system_rom, bytes):
+        is_console = design.is_console if isinstance(design, Library) else design is None
+        if not isinstance(cartridge, Cartridge) and (is_console or cartridge is not None):
+            cartridge = load_cartridge() if cartridge is None else load_cartridge(cartridge)
+        if not isinstance(system_rom, bytes) and (is_console or system_rom is not None):
             system_rom = load_system_rom(system_rom)
-        if len(system_rom) not in (1024, 2048):
+        if system_rom is not None and len(system_rom) not in SYSTEM_ROM_SIZES:
             raise SimulationError(f"a system ROM has 1024 or 2048 bytes, not {len(system_rom)}")
         self._script = keys if isinstance(keys, KeyScript) else KeyScript(keys)
         self._held: set[str] = set()
         self._applied: tuple[int, set[str]] | None = None
         self._frame = 0
-        self._sound = b""
 
-        self._model = model = self._make_model()
-        self._inputs = [model.find(port) for port in ("keys_a", "keys_b", "clear")]
-        self._ram = model.find("memory ram")
-        model.find("memory rom")[:] = list(system_rom.ljust(2048, b"\xff"))
-        rom, table = model.find("cartridge rom"), model.find("cartridge pages")
-        table[:] = [_PRESENT if cartridge.pages else 0] * len(table)
-        for page, contents in cartridge.pages.items():
-            rom[page << 8 : (page + 1) << 8] = list(contents)
-            table[page] |= _CLAIMED
+        self._model = model = self._make_model(open_library(design))
+        if system_rom is not None:
+            model.load_system_rom(system_rom)
+        if cartridge is not None:
+            model.load_cartridge(cartridge.pages)
 
     @property
     def frame(self) -> int:
@@ -83,9 +86,31 @@ class Machine:
     @property
     def registers(self) -> Registers:
         """The CPU's registers now, perhaps in the middle of an instruction."""
-        names = ("d", "df", "x", "p", "t", "ie", "q")
-        values = {name: self._model.find(f"cpu {name}")[0] for name in names}
-        return Registers(r=tuple(self._model.find("cpu r")), **values)
+        model, design = self._model, self._model.description
+        model.observe()
+
+        def value(name: str) -> int:
+            return model.value(design.signals[design.cpu + name])
+
+        values = {name: value(name) for name in ("d", "df", "x", "p", "t", "ie", "q")}
+        return Registers(r=tuple(value(f"r{number:x}") for number in range(16)), **values)
+
+    def signal(self, name: str) -> int:
+        """A port or any other signal now, by the name that a trace gives it."""
+        model, design = self._model, self._model.description
+        if name not in design.signals:
+            raise SimulationError(
+                f"there is no signal {name[:40]!r}; `studio2 trace --list-signals` shows the names"
+            )
+        self._apply_keys()
+        model.observe()
+        value, width = model.value(design.signals[name]), design.signals[name].width
+        return value - (value >> width - 1 << width) if name in design.signed else value
+
+    def set_input(self, name: str, value: int) -> None:
+        """Holds an input port at `value` from the next clock."""
+        self._apply_keys()
+        self._model.set_input(name, value)
 
     def press(self, *keys: str) -> None:
         """Holds keys (`A0`-`A9`, `B0`-`B9`, `CLEAR`) from the next clock until `release`."""
@@ -98,7 +123,10 @@ class Machine:
     def run_frame(self) -> Frame:
         """Runs to the end of the frame in progress."""
         self._run(_LONGEST_RUN)
-        return Frame(number=self._frame - 1, picture=self.picture, sound=self._sound)
+        return self._last_frame()
+
+    def _last_frame(self) -> Frame:
+        return Frame(number=self._frame - 1, picture=self.picture, sound=self._model.sound())
 
     def run_frames(self, count: int) -> None:
         """Runs until `count` more frames have ended."""
@@ -111,40 +139,82 @@ class Machine:
         while self.clocks < end:
             self._run(min(end - self.clocks, _LONGEST_RUN))
 
-    def read_ram(self, address: int = RAM.start, length: int | None = None) -> bytes:
-        """Bytes from 0800-09FF; with no `length`, to the end."""
-        return bytes(self._ram[_ram_slice(address, length)])
+    def read_ram(self, address: int | None = None, length: int | None = None) -> bytes:
+        """Bytes from 0800-09FF; with no `length`, to the end.
+
+        In another design, any address can be read, and the default is its longest stretch of RAM.
+        """
+        if address is None or length is None:
+            ram = RAM if self._model.library.is_console else self._find_ram()
+            address = ram.start if address is None else address
+            length = ram.stop - address if length is None else length
+        self._check_range(address, length)
+        return self._model.peek(address, length)
 
     def write_ram(self, address: int, data: bytes) -> None:
-        """Changes bytes in 0800-09FF, between two clocks."""
-        self._ram[_ram_slice(address, len(data))] = list(bytes(data))
+        """Changes bytes in 0800-09FF, or in another design's RAM, between two clocks."""
+        self._check_range(address, len(data))
+        if not self._model.poke(address, bytes(data)):
+            raise ValueError(
+                f"RAM does not hold all of {address:04X}-{address + len(data) - 1:04X}"
+            )
 
-    def _make_model(self) -> Model:
-        return Model()
+    def _make_model(self, library: Library) -> Model:
+        return Model(library)
 
-    def _run(self, limit: int) -> None:
+    def _run(self, limit: int) -> bool:
         self._apply_keys()
-        if self._model.run(limit):
-            self._frame += 1
-            self._sound = self._model.take_sound()
+        frame_ended = self._model.run(limit)
+        self._frame += frame_ended
+        return frame_ended
 
     def _apply_keys(self) -> None:
-        if self._applied == (self._frame, self._held):
-            return
-        self._applied = (self._frame, set(self._held))
-        down = key_bits(self._held | self._script.keys_at(self._frame))
-        for port in self._inputs:
-            down, port[0] = divmod(down, 1 << 10)
+        if self._applied != (self._frame, self._held):
+            self._applied = (self._frame, set(self._held))
+            self._model.set_keys(key_bits(self._held | self._script.keys_at(self._frame)))
+
+    def _find_ram(self) -> range:
+        """Each byte counts at the lowest address that reaches it."""
+        lowest: dict[int, int] = {}
+        for address, cell in enumerate(self._model.cells()):
+            if cell:
+                lowest.setdefault(cell, address)
+        runs = itertools.groupby(enumerate(lowest.values()), lambda pair: pair[1] - pair[0])
+        longest = max(([address for _, address in run] for _, run in runs), key=len, default=None)
+        if not longest:
+            raise SimulationError("no RAM answers this design's CPU now; run on, or ask for none")
+        return range(longest[0], longest[-1] + 1)
+
+    def _check_range(self, address: int, length: int) -> None:
+        kind, span = (
+            ("RAM", RAM) if self._model.library.is_console else ("Memory", range(ADDRESSES))
+        )
+        if not span.start <= address <= address + length <= span.stop:
+            raise ValueError(
+                f"{kind} is {span.start:04X}-{span[-1]:04X}, "
+                f"which does not hold {address:04X}-{address + length - 1:04X}"
+            )
+
+
+def output_ports(machine: Machine) -> dict[str, str]:
+    """Each output now, in hex."""
+    design = machine._model.description
+    widths = {name: design.signals[name].width for name in design.outputs}
+    return {
+        name: f"{machine.signal(name) % (1 << width):0{-(-width // 4)}X}"
+        for name, width in widths.items()
+    }
+
+
+def frames_in(machine: Machine, clocks: int) -> Iterator[Frame]:
+    """Runs for so many clocks, and yields each frame that ends in them."""
+    end = machine.clocks + _checked(clocks)
+    while machine.clocks < end:
+        if machine._run(min(end - machine.clocks, _LONGEST_RUN)):
+            yield machine._last_frame()
 
 
 def _checked(count: int) -> int:
     if count < 0:
         raise ValueError(f"cannot run backwards, by {count}")
     return count
-
-
-def _ram_slice(address: int, length: int | None) -> slice:
-    end = RAM.stop if length is None else address + length
-    if not RAM.start <= address <= end <= RAM.stop:
-        raise ValueError(f"RAM is 0800-09FF, which does not hold {address:04X}-{end - 1:04X}")
-    return slice(address - RAM.start, end - RAM.start)

@@ -4,36 +4,69 @@ import bisect
 import difflib
 import os
 import re
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from ..asm.assemble import assemble
 from ..asm.program import Program
 from ..errors import FirmwareError
-from .cartridge import CARTRIDGE_START
-from .load import GAMES, built_in
+from .cartridge import CARTRIDGE_START, PAGE_SIZE
+from .load import EMPTY_SLOT, GAMES, built_in
 
+_PAGES = 256
 _ADDRESS = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4})", re.IGNORECASE)
 
 
 class Names:
     """Takes what `load_cartridge` and `load_system_rom` take. The cartridge's names win."""
 
-    def __init__(self, cartridge: str, system_rom: Path | None) -> None:
-        system = built_in("system") if system_rom is None else _program(system_rom)
-        game = built_in(cartridge) if cartridge in GAMES else _program(cartridge)
+    def __init__(self, cartridge: str | None = None, system_rom: Path | None = None) -> None:
+        """With no cartridge, not even an empty slot, there are no names."""
         self._symbols: dict[str, int] = {}
         self._labels: dict[int, str] = {}
+        self._starts: list[int] = []
         self._filled: set[int] = set()
         self.sources: dict[int, tuple[Path, int]] = {}
-        for program in filter(None, (system, game)):
+        if cartridge is not None:
             # A cartridge hides the system ROM's second kilobyte.
-            end = CARTRIDGE_START if program is system and cartridge != "none" else 0x10000
-            hidden = {name for at, name in program.labels.items() if at >= end}
-            self._symbols |= {n.lower(): v for n, v in program.symbols.items() if n not in hidden}
-            self._labels |= {at: name for at, name in program.labels.items() if at < end}
-            self._filled |= {at for at in program.memory if at < end}
-            self.sources |= {at: place for at, place in program.sources.items() if at < end}
+            end = _PAGES if cartridge == EMPTY_SLOT else CARTRIDGE_START // PAGE_SIZE
+            self._add(_system(system_rom), range(end))
+            self._add(_game(cartridge), range(_PAGES))
+
+    @classmethod
+    def found_in(
+        cls,
+        read: Callable[[int, int], bytes],
+        cartridge: str | None,
+        system_rom: Path | None,
+        own: Program | None,
+    ) -> "Names":
+        """For another design: its `own` program's, and those of each ROM that it holds."""
+        names = cls()
+        games = map(_game, GAMES if cartridge is None else [cartridge])
+        for program in filter(None, [_system(system_rom), *games]):
+            pages = sorted({address // PAGE_SIZE for address in program.memory})
+            held = {page: read(page * PAGE_SIZE, PAGE_SIZE) for page in pages}
+            for address, byte in program.memory.items():
+                if held.get(address // PAGE_SIZE, [byte] * PAGE_SIZE)[address % PAGE_SIZE] != byte:
+                    del held[address // PAGE_SIZE]
+            if pages and pages[0] in held:
+                names._add(program, held)
+        names._add(own, range(_PAGES))
+        return names
+
+    def _add(self, program: Program | None, pages: Container[int]) -> None:
+        if program is None:
+            return
+        labels = {at: name for at, name in program.labels.items() if at // PAGE_SIZE in pages}
+        hidden = set(program.labels.values()) - set(labels.values())
+        self._symbols |= {n.lower(): v for n, v in program.symbols.items() if n not in hidden}
+        self._labels |= labels
         self._starts = sorted(self._labels)
+        self._filled |= {at for at in program.memory if at // PAGE_SIZE in pages}
+        self.sources |= {
+            at: line for at, line in program.sources.items() if at // PAGE_SIZE in pages
+        }
 
     def label(self, address: int) -> str | None:
         """The label at exactly this address."""
@@ -58,6 +91,14 @@ class Names:
             f"did you mean {close[0]}?" if close and extra else "give a label, or hex as in 04A0"
         )
         raise FirmwareError(f"{text[:40]!r} is no label or address; {advice}")
+
+
+def _system(path: Path | None) -> Program | None:
+    return built_in("system") if path is None else _program(path)
+
+
+def _game(name: str) -> Program | None:
+    return built_in(name) if name in GAMES else _program(name)
 
 
 def _program(name: str | os.PathLike[str]) -> Program | None:

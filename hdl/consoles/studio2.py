@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from amaranth.hdl import Cat, Elaboratable, EnableInserter, Module, Mux, Signal
+from amaranth.hdl import Cat, Elaboratable, EnableInserter, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -39,6 +39,13 @@ class Console(wiring.Component):
         )
         super().__init__()
 
+    def expand(self, m: Module, cpu: CDP1802, data: Value) -> Value:
+        """A subclass adds its peripherals to `m` here.
+
+        `data` is what the console's memory puts on the bus. Returns what the CPU is to read.
+        """
+        return data
+
     def elaborate(self, platform: object) -> Elaboratable:
         m = Module()
         m.submodules.cpu = cpu = CDP1802()
@@ -49,11 +56,11 @@ class Console(wiring.Component):
         m.submodules.beeper = beeper = Beeper()
 
         wiring.connect(m, memory.slot, cartridge.slot)
-        bus = Signal(8)
+        bus, data = Signal(8), self.expand(m, cpu, memory.data_out)
         m.d.comb += [
-            bus.eq(Mux(cpu.data_oe, cpu.data_out, memory.data_out)),
+            bus.eq(Mux(cpu.data_oe, cpu.data_out, data)),
             # WAIT, DMA-IN and EF2 are not connected.
-            cpu.data_in.eq(memory.data_out),
+            cpu.data_in.eq(data),
             cpu.clear_n.eq(display.clear_n),
             cpu.int_n.eq(display.int_n),
             cpu.dma_out_n.eq(display.dmao_n),

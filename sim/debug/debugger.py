@@ -3,6 +3,7 @@
 import cmd
 import inspect
 import itertools
+import re
 import shlex
 import sys
 from collections.abc import Iterable
@@ -16,7 +17,6 @@ from ..keys import key_name
 from ..trace.bench import Bench
 from ..trace.diagram import format_value
 from ..trace.formats import check_format, write_trace
-from ..trace.signals import GROUPS, choose
 from ..trace.triggers import Trigger
 from ..trace.window import PATIENCE, Window
 from . import stepper, views
@@ -102,6 +102,8 @@ class Debugger(cmd.Cmd):
 
     def do_line(self, count: str = "1") -> None:
         """line [N]: likewise, by scan lines"""
+        if self._bench.line is None:
+            raise SimulationError("this design has no CDP1861 to count lines; use clock or cycle")
         self._run("line", count)
 
     def do_frame(self, count: str = "1") -> None:
@@ -143,11 +145,17 @@ class Debugger(cmd.Cmd):
     def do_poke(self, address: str, first: str, *more: str) -> None:
         """poke ADDRESS BYTE...: change RAM"""
         start, data = self._address(address), [self._address(byte) for byte in (first, *more)]
-        cells = [self._bench.ram_cell(start + offset & 0xFFFF) for offset in range(len(data))]
-        if max(data) > 0xFF or None in cells:
-            raise SimulationError("poke puts bytes, 00 to FF, in RAM, which is 0800-09FF")
-        for cell, byte in zip(filter(None, cells), data, strict=True):
-            self._bench.poke(cell, bytes([byte]))
+        if max(data) > 0xFF:
+            raise SimulationError(f"{max(data):X} is no byte; give 00 to FF")
+        if not self._bench.poke(start, bytes(data)):
+            span = f"{start:04X}" + f"-{start + len(data) - 1 & 0xFFFF:04X}" * bool(more)
+            raise SimulationError(f"{span} is not wholly in RAM; give an address where RAM answers")
+
+    def do_set(self, port: str, value: str) -> None:
+        """set PORT VALUE: hold one of the design's inputs at a hex value"""
+        if not (digits := re.fullmatch(r"(?:\$|0x)?([0-9a-f]+)", value, re.IGNORECASE)):
+            raise SimulationError(f"{value[:20]!r} is not hex; write it as in 3F")
+        self._bench.drive(port, int(digits[1], 16))
 
     def do_list(self, address: str | None = None) -> None:
         """list [ADDRESS]: show the source, or disassembly where there is none"""
@@ -159,7 +167,7 @@ class Debugger(cmd.Cmd):
 
     def do_print(self, first: str, *more: str) -> None:
         """print SIGNAL...: show signals, by name, pattern or preset"""
-        names = choose(self._bench.signals, [first, *more], context=False)
+        names = self._bench.signals.choose([first, *more], context=False)
         signals = [self._bench.signals[name] for name in names]
         values = zip(signals, self._bench.values(signals), strict=True)
         self._show(f"{signal.name} = {format_value(signal, value)}" for signal, value in values)
@@ -186,7 +194,7 @@ class Debugger(cmd.Cmd):
             raise SimulationError("nothing has run yet; step first")
         replay = self._bench.replay()
         replay.run_to(now - length)
-        signals = choose(replay.signals, ["bus"] if is_diagram else GROUPS)
+        signals = replay.signals.choose(["bus"] if is_diagram else replay.signals.presets)
         write_trace(Window(replay, now, end_clock=now), signals, path)
         print(f"wrote {path}: {length} clocks")
 

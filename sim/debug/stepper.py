@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from studio2.hdl.facts import FRAME_RATE
 
+from ..engine.probe import Event
 from ..trace.bench import Bench
-from ..trace.probe import Event
 from ..trace.triggers import Trigger, arm
 
 UNITS = {"instruction": Event.FETCH.value, "cycle": Event.CYCLE.value, "line": Event.LINE.value}
@@ -41,8 +41,7 @@ def run(bench: Bench, breakpoints: dict[int, Trigger], unit: str, count: int) ->
 def _access(bench: Bench, trigger: Trigger) -> str:
     if not trigger.events & (Event.READ | Event.WRITE):
         return ""
-    [byte] = bench.values([bench.signals["bus"]])
-    return f": {byte:02X} at {bench.word('cpu.address'):04X}"
+    return f": {bench.cpu('bus'):02X} at {bench.shared.address:04X}"
 
 
 @contextlib.contextmanager

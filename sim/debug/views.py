@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from studio2.firmware.asm.disassemble import Instruction
 from studio2.firmware.asm.source import read_lines
 
 from ..trace.bench import Bench
@@ -10,11 +11,8 @@ _SOURCE_LINES = 5  # on each side
 
 
 def position(bench: Bench) -> Iterator[str]:
-    yield (
-        f"frame {bench.frame}, line {bench.word('line')}, clock {bench.clocks}: "
-        f"{bench.state} clock {bench.word('cpu.clock')}"
-    )
-    yield _instruction(bench, bench.shared.fetched)
+    yield f"{bench.moment}, clock {bench.clocks}: {bench.state} clock {bench.cpu('clock')}"
+    yield _instruction(bench, bench.shared.fetched, bench.current())
 
 
 def registers(bench: Bench) -> Iterator[str]:
@@ -32,8 +30,9 @@ def memory(bench: Bench, address: int, length: int) -> Iterator[str]:
 
 def disassembly(bench: Bench, address: int, count: int) -> Iterator[str]:
     for _ in range(count):
-        yield _instruction(bench, address)
-        address = address + len(bench.instruction(address).code) & 0xFFFF
+        instruction = bench.instruction(address)
+        yield _instruction(bench, address, instruction)
+        address = address + len(instruction.code) & 0xFFFF
 
 
 def source(bench: Bench, address: int) -> Iterator[str]:
@@ -49,7 +48,7 @@ def source(bench: Bench, address: int) -> Iterator[str]:
         yield f"{'>' if line.number == number else ' '}{line.number:5}  {text}".rstrip()
 
 
-def _instruction(bench: Bench, address: int) -> str:
-    text, label = bench.describe(address)
-    code = bench.instruction(address).code.hex(" ").upper()
+def _instruction(bench: Bench, address: int, instruction: Instruction | None) -> str:
+    text, label = bench.describe(address, instruction)
+    code = instruction.code.hex(" ").upper() if instruction else ""
     return f"{address:04X}  {code:8}  {text:24}{label and f'  ; in {label}'}".rstrip()

@@ -1,89 +1,139 @@
-"""The compiled console, called through ctypes. The other side is native/harness.cpp."""
+"""One running copy of a compiled design. The other side is native/interface.cpp."""
 
 import ctypes
-import functools
 import weakref
-from ctypes import POINTER, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
+from collections.abc import Mapping
+from ctypes import c_int, c_size_t, c_uint32, c_uint64
 
-from studio2.hdl.facts import PICTURE_BYTES
+from studio2.hdl.facts import PAGE_SIZE, PICTURE_BYTES, SLOT_PAGES
 
 from ..errors import SimulationError
-from .build import model_library
+from .library import Library, Place
+from .ports import CONSOLE_OUTPUTS
 
-Signatures = dict[str, tuple[type | None, list[type]]]
-
-_SAMPLES_AT_ONCE = 2048
-_FUNCTIONS: Signatures = {
-    "s2_create": (c_void_p, []),
-    "s2_destroy": (None, [c_void_p]),
-    "s2_run": (c_bool, [c_void_p, c_uint64]),
-    "s2_clocks": (c_uint64, [c_void_p]),
-    "s2_pins": (c_uint32, [c_void_p]),
-    "s2_picture": (c_void_p, [c_void_p]),
-    "s2_take_sound": (c_size_t, [c_void_p, c_void_p, c_size_t]),
-    "s2_find": (c_void_p, [c_void_p, c_char_p, POINTER(c_size_t)]),
-}
-
-
-@functools.cache
-def _library(probed: bool) -> ctypes.CDLL:
-    path = model_library(probed=probed)
-    try:
-        library = ctypes.CDLL(str(path))
-    except OSError as error:
-        raise SimulationError(
-            f"cannot load the compiled model ({error}); delete it, "
-            "or set STUDIO2_CACHE to a folder that allows programs"
-        ) from error
-    declare(library, _FUNCTIONS)
-    return library
-
-
-def declare(library: ctypes.CDLL, functions: Signatures) -> None:
-    for name, (result, arguments) in functions.items():
-        function = getattr(library, name)
-        function.restype, function.argtypes = result, arguments
+ADDRESSES = 0x10000
+_FIELD_BITS = 64
 
 
 class Model:
-    """One console at power-on, with blank ROMs."""
+    """A design at power-on."""
 
-    def __init__(self, *, probed: bool = False) -> None:
-        self._library = _library(probed)
-        self._bench = self._library.s2_create()
-        self._samples = (ctypes.c_int16 * _SAMPLES_AT_ONCE)()
-        weakref.finalize(self, self._library.s2_destroy, self._bench)
+    def __init__(self, library: Library) -> None:
+        self.library, self.description = library, library.description
+        self._c = library.functions
+        self._handle = self._c.s2_create()
+        self._run = self._c.s2_run
+        weakref.finalize(self, self._c.s2_destroy, self._handle)
+        #: Every signal, as of the last `observe`.
+        self.words = (c_uint32 * self.description.words).from_address(self.observe())
+
+    def load_system_rom(self, image: bytes) -> None:
+        if not self._c.s2_load_system_rom(self._handle, image, len(image)):
+            raise SimulationError(
+                "this design has no Studio II memory map, to hold a system ROM; leave that out"
+            )
+
+    def load_cartridge(self, pages: Mapping[int, bytes]) -> None:
+        image = b"".join(pages.get(page, bytes(PAGE_SIZE)) for page in range(SLOT_PAGES))
+        if not self._c.s2_load_cartridge(self._handle, image, sum(1 << page for page in pages)):
+            raise SimulationError("this design has no cartridge slot; leave the cartridge out")
+
+    def set_keys(self, down: int) -> None:
+        self._c.s2_set_keys(self._handle, down)
+
+    def set_input(self, name: str, value: int) -> None:
+        if name not in self.description.inputs:
+            ports = ", ".join(self.description.inputs) or "none"
+            raise SimulationError(f"there is no input {name[:40]!r}; this design has {ports}")
+        fields, width = self.description.inputs[name], self.description.signals[name].width
+        least = -(1 << width - 1) if name in self.description.signed else 0
+        if not least <= value < 1 << width:
+            raise SimulationError(
+                f"{name} has {width} bits, too few for that; give a value that fits"
+            )
+        count = len(fields)
+        values = (c_uint64 * count)(*(value >> _FIELD_BITS * n for n in range(count)))
+        self._c.s2_set_input(self._handle, (c_int * count)(*fields), values, count)
+        self._check_settled()
 
     def run(self, limit: int) -> bool:
         """Runs until a frame ends, and says so, or for `limit` clocks."""
-        return bool(self._library.s2_run(self._bench, limit))
+        frame_ended: bool = self._run(self._handle, limit)
+        self._check_settled()
+        return frame_ended
+
+    def _check_settled(self) -> None:
+        if not self.description.one_edge and self._c.s2_is_oscillating(self._handle):
+            raise SimulationError(
+                f"the design's clocks and resets trigger each other for ever, by clock "
+                f"{self.clocks}; put a register of the main clock in that loop"
+            )
 
     @property
     def clocks(self) -> int:
-        return int(self._library.s2_clocks(self._bench))
+        return int(self._c.s2_clocks(self._handle))
+
+    @property
+    def frames(self) -> int:
+        return int(self._c.s2_frames(self._handle))
 
     def pins(self) -> dict[str, int]:
-        """The console's outputs during the last clock."""
-        bits = self._library.s2_pins(self._bench)
-        return {name: bits >> bit & 1 for bit, name in enumerate(("video", "sync_n", "speaker"))}
+        """The television's and the loudspeaker's, during the last clock."""
+        bits = self._c.s2_pins(self._handle)
+        return {name: bits >> bit & 1 for bit, name in enumerate(CONSOLE_OUTPUTS)}
 
     def picture(self) -> bytes:
-        return ctypes.string_at(self._library.s2_picture(self._bench), PICTURE_BYTES)
+        return ctypes.string_at(self._c.s2_picture(self._handle), PICTURE_BYTES)
 
-    def take_sound(self) -> bytes:
-        """The samples since the last call."""
-        sound = b""
-        while count := self._library.s2_take_sound(self._bench, self._samples, _SAMPLES_AT_ONCE):
-            sound += ctypes.string_at(self._samples, 2 * count)
-        return sound
+    def sound(self) -> bytes:
+        """The samples of a frame that has just ended."""
+        count = c_size_t()
+        samples = self._c.s2_sound(self._handle, count)
+        return ctypes.string_at(samples, 2 * count.value)
 
-    def find(self, name: str) -> "ctypes.Array[c_uint32]":
-        """The storage behind a port, register or memory, valid while this model lives.
+    def observe(self) -> int:
+        """Brings `words` up to date, and returns their address."""
+        return int(self._c.s2_observe(self._handle))
 
-        `name` is its path in the design, as in "cpu d".
-        """
-        depth = c_size_t()
-        address = self._library.s2_find(self._bench, name.encode(), depth)
-        if not address:
-            raise KeyError(name)
-        return (c_uint32 * depth.value).from_address(address)
+    def value(self, place: Place) -> int:
+        """A signal's bits, as of the last `observe`."""
+        if place.width <= 32:
+            return int(self.words[place.offset])
+        words = self.words[place.offset : place.offset + -(-place.width // 32)]
+        return sum(word << 32 * n for n, word in enumerate(words))
+
+    def row(self, memory: str, address: int) -> int:
+        lanes = enumerate(self.description.memories[memory])
+        return sum(
+            self._c.s2_row(self._handle, lane, address) << _FIELD_BITS * n for n, lane in lanes
+        )
+
+    def peek(self, address: int, length: int) -> bytes:
+        """What the CPU would read now. The design does not notice."""
+        found = ctypes.create_string_buffer(length)
+        if not self._c.s2_peek(self._handle, address, found, length):
+            raise SimulationError(
+                "the CPU cannot read memory while it has no clock or its domain is in reset; "
+                "run on until it has one"
+            )
+        return found.raw
+
+    def poke(self, address: int, data: bytes) -> bool:
+        """Changes the bytes if they are all in RAM, and says so; otherwise changes none."""
+        return bool(self._c.s2_poke(self._handle, address, data, len(data)))
+
+    def cells(self, address: int = 0, length: int = ADDRESSES) -> list[int]:
+        """For each address, a number that only its mirrors share, or 0 if it is not RAM."""
+        found = (c_uint64 * length)()
+        self._c.s2_cells(self._handle, address, found, length)
+        return list(found)
+
+    def snapshot(self) -> bytes:
+        """The design, the television and the loudspeaker, for this same library to restore."""
+        room = ctypes.create_string_buffer(self._c.s2_snapshot_size())
+        self._c.s2_snapshot(self._handle, room)
+        return room.raw
+
+    def restore(self, snapshot: bytes) -> None:
+        if not self._c.s2_restore(self._handle, snapshot, len(snapshot)):
+            raise SimulationError("this snapshot is damaged or of another model; run from power-on")

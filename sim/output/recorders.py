@@ -10,7 +10,7 @@ from typing import IO
 from studio2.hdl.facts import FRAME_RATE
 
 from ..errors import SimulationError
-from ..machine import Machine
+from ..machine import Machine, frames_in, output_ports
 from ..picture import SAMPLE_RATE, Frame, Picture
 from .files import atomic_output
 
@@ -87,16 +87,28 @@ RECORDERS = {
 }
 
 
-def record(machine: Machine, frames: int, outputs: Mapping[str, Path]) -> float:
-    """Runs `frames` frames into the files named for `RECORDERS`. Returns the seconds taken."""
-    if "wav" in outputs and frames > MAX_WAV_FRAMES:
+_NEEDED_PORTS = dict.fromkeys(("screenshot", "record", "raw_video"), "video") | {"wav": "speaker"}
+
+
+def record(
+    machine: Machine, outputs: Mapping[str, Path], *, frames: int | None, clocks: int | None
+) -> float:
+    """Runs for either length, into the files named for `RECORDERS`. Returns the seconds taken."""
+    if "wav" in outputs and frames and frames > MAX_WAV_FRAMES:
         raise SimulationError(f"a WAV file holds at most {MAX_WAV_FRAMES:,} frames; run fewer")
+    for kind, port in _NEEDED_PORTS.items():
+        if kind in outputs and port not in output_ports(machine):
+            raise SimulationError(
+                f"the design has no output named {port}, to record in {outputs[kind]}; add one"
+            )
+    run = (
+        frames_in(machine, clocks) if clocks else (machine.run_frame() for _ in range(frames or 0))
+    )
     with contextlib.ExitStack() as stack:
         files = {kind: stack.enter_context(atomic_output(path)) for kind, path in outputs.items()}
         listeners = [stack.enter_context(RECORDERS[k](file, machine)) for k, file in files.items()]
         started = time.perf_counter()
-        for _ in range(frames):
-            frame = machine.run_frame()
+        for frame in run:
             for listen in listeners:
                 listen(frame)
         return time.perf_counter() - started

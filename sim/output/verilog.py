@@ -7,25 +7,38 @@ from amaranth.lib import wiring
 
 from studio2.hdl import CDP1802, CDP1861, Console
 
+from ..engine.design import Design
+from ..engine.translate.internals import PortDirection, domains_of, elaborate
 from .yosys import run_yosys, to_rtlil
 
 CHIPS = {"cdp1802": CDP1802, "cdp1861": CDP1861}
 
 
-def to_verilog(part: wiring.Component, name: str) -> str:
+def to_verilog(part: wiring.Component, name: str, *, add_enable: bool = True) -> str:
     """A top module with the part's ports, and `clk`, `rst` and `ce`."""
+    directions = {wiring.In: PortDirection.Input, wiring.Out: PortDirection.Output}
     ports = {
-        "_".join(map(str, path)): Value.cast(value)
-        for path, _, value in part.signature.flatten(part)
+        "_".join(map(str, path)): (Value.cast(value), directions[member.flow])
+        for path, member, value in part.signature.flatten(part)
     }
     design: Elaboratable = part
-    if "ce" not in ports:
-        ports["ce"] = Signal(name="ce")
-        design = EnableInserter(ports["ce"])(part)
-    directed = {port: (value, None) for port, value in ports.items()}
-    netlist = to_rtlil(design, name, directed)
+    if add_enable and "ce" not in ports:
+        ports["ce"] = (enable := Signal(name="ce"), PortDirection.Input)
+        design = EnableInserter(enable)(part)
+    netlist = to_rtlil(design, name, ports)
     # Without `proc`, outputs stay X in event-driven simulators until an input changes.
     return run_yosys(netlist, "proc", "memory_collect", "opt_clean", "write_verilog -noattr")
+
+
+def design_verilog(source: str, name: str | None) -> str:
+    """The top module is named after the design, unless `name` is given."""
+    design = Design(source)
+    with design.component() as part:
+        fragments = elaborate(part).fragments
+        domains = {(d.name, d.clk_edge) for fragment in fragments for d in domains_of(fragment)}
+    with design.component() as part:
+        # One enable cannot slow other edges and derived clocks in step.
+        return to_verilog(part, name or design.name, add_enable=domains == {("sync", "pos")})
 
 
 def chip_verilog(name: str) -> str:

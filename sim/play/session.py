@@ -7,8 +7,10 @@ from typing import Protocol, runtime_checkable
 
 from studio2.hdl.facts import FRAME_RATE, KEYS
 
+from ..engine.ports import CONSOLE_OUTPUTS
 from ..errors import SimulationError
 from ..keys import format_presses
+from ..machine import Machine, output_ports
 from ..output.files import atomic_output
 from ..picture import Frame, Picture
 from .controls import Controls
@@ -19,6 +21,7 @@ from .watcher import Watcher
 _MOST_LAG = 0.1  # seconds; any further behind, the game slows down instead of catching up
 _NOTICE_SECONDS = 3
 _MOST_NOTCHES = 5
+_LONGEST_OUTPUTS = 40  # characters, to leave room in the status line
 
 
 class Playable(Protocol):
@@ -113,12 +116,19 @@ class Session:
         if self._watcher and self._watcher.fault:
             return self._watcher.fault
         notes = {
+            self._outputs(): True,
             "Paused": self._paused,
             "Muted": self._muted,
             "No sound device": not self._speaker.works,
             self._notice: time.monotonic() < self._notice_until,
         }
-        return "   ".join(note for note, applies in notes.items() if applies)
+        return "   ".join(note for note, applies in notes.items() if note and applies)
+
+    def _outputs(self) -> str:
+        """A design's own outputs, such as its lamps."""
+        ports = output_ports(self.machine) if isinstance(self.machine, Machine) else {}
+        own = (f"{name}={value}" for name, value in ports.items() if name not in CONSOLE_OUTPUTS)
+        return " ".join(own)[:_LONGEST_OUTPUTS]
 
     def script(self) -> str:
         """A key script that replays the game so far."""

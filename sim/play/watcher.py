@@ -1,4 +1,4 @@
-"""Restarts the console when a cartridge's files are saved."""
+"""Restarts the console when a cartridge's files, or a design's, are saved."""
 
 import sys
 import time
@@ -8,6 +8,7 @@ from pathlib import Path
 from studio2.firmware import FirmwareError
 from studio2.firmware.asm.assemble import source_files
 
+from ..errors import SimulationError
 from ..machine import Machine
 
 _INTERVAL = 0.1  # seconds
@@ -17,8 +18,8 @@ _LONGEST_FAULT = 60  # characters, to fit the status line
 class Watcher:
     """After a bad save the old game plays on, and `fault` says what is wrong."""
 
-    def __init__(self, path: Path, start: Callable[[], Machine]) -> None:
-        self._path, self._start = path, start
+    def __init__(self, paths: list[Path], start: Callable[[], Machine]) -> None:
+        self._paths, self._start = paths, start
         self._due, self.fault = 0.0, ""
         self._seen: list[object] = []
         self._loaded: list[object] = []
@@ -35,10 +36,12 @@ class Watcher:
         self._find_files()
         try:
             machine = self._start()
-        except FirmwareError as error:
+        except (FirmwareError, SimulationError) as error:
             if "curses" not in sys.modules:  # which has the terminal
                 print(error, file=sys.stderr)
-            first = str(error).partition("\n")[0].removeprefix(str(self._path.parent / "_")[:-1])
+            first = (
+                str(error).partition("\n")[0].removeprefix(str(self._paths[0].parent / "_")[:-1])
+            )
             self.fault = "".join(filter(str.isprintable, first.replace(" error:", "")))[
                 :_LONGEST_FAULT
             ]
@@ -47,9 +50,11 @@ class Watcher:
         return machine
 
     def _find_files(self) -> None:
-        self._files = (
-            source_files(self._path) if self._path.suffix.lower() == ".asm" else [self._path]
-        )
+        self._files = [
+            file
+            for path in self._paths
+            for file in (source_files(path) if path.suffix.lower() == ".asm" else [path])
+        ]
         self._seen = self._loaded = self._stamps()
 
     def _stamps(self) -> list[object]:

@@ -1,58 +1,81 @@
 """A machine that can stop at events, be looked into, and be run again from power-on."""
 
-from collections.abc import Iterable
-from ctypes import c_uint32
+import contextlib
+import ctypes
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from studio2.firmware import Cartridge, load_cartridge, load_system_rom
 from studio2.firmware.asm.disassemble import Instruction, decode
+from studio2.firmware.images.load import GAMES
 from studio2.firmware.images.names import Names
-from studio2.hdl.facts import FRAME_CLOCKS, RAM
+from studio2.hdl.facts import FRAME_CLOCKS
 
+from ..engine.library import Library, open_library
+from ..engine.model import ADDRESSES
+from ..engine.probe import Probe
+from ..errors import SimulationError
 from ..keys import KeyScript
 from ..machine import Machine
-from .probe import Probe
-from .signals import STATES, Signal, catalogue
+from .signals import Catalogue, Signal
+
+_LONGEST_INSTRUCTION = 3  # bytes
+CUT_SHORT = "(cut short)"
 
 
 @dataclass(frozen=True)
 class Setup:
-    """All that decides a run."""
+    """All that decides a run. A design may do without the ROMs."""
 
-    cartridge: Cartridge
-    system_rom: bytes
+    cartridge: Cartridge | None
+    system_rom: bytes | None
     keys: KeyScript
     names: Names
+    design: Library | None = None
 
     @classmethod
     def load(
-        cls, cartridge: str, system_rom: Path | None, keys: KeyScript, layout: str | None = None
+        cls,
+        cartridge: str | None,
+        system_rom: Path | None,
+        keys: KeyScript,
+        layout: str | None = None,
+        design: str | None = None,
     ) -> "Setup":
-        roms = load_cartridge(cartridge, layout=layout), load_system_rom(system_rom)
-        return cls(*roms, keys, Names(cartridge, system_rom))
+        if design is None:
+            cartridge = GAMES[0] if cartridge is None else cartridge
+            roms = load_cartridge(cartridge, layout=layout), load_system_rom(system_rom)
+            return cls(*roms, keys, Names(cartridge, system_rom), open_library(None))
+        slot = None if cartridge is None else load_cartridge(cartridge, layout=layout)
+        image = None if system_rom is None else load_system_rom(system_rom)
+        library = open_library(design)
+        memory = Machine(slot, system_rom=image, design=library)
+        names = Names.found_in(memory.read_ram, cartridge, system_rom, library.program)
+        return cls(slot, image, keys, names, library)
 
 
 class _Change(NamedTuple):
     """Something done by hand, which a replay must do too."""
 
     clock: int
-    held: frozenset[str]
-    address: int = RAM.start
-    data: bytes = b""
+    action: Callable[["Bench"], object]
 
 
 class Bench(Machine):
     def __init__(self, setup: Setup, changes: Iterable[_Change] = ()) -> None:
-        self.setup, self.probe = setup, Probe()
-        super().__init__(setup.cartridge, system_rom=setup.system_rom, keys=setup.keys)
-        self.shared, self.signals = self.probe.shared, catalogue(self.probe)
+        self.setup = setup
+        super().__init__(
+            setup.cartridge, system_rom=setup.system_rom, keys=setup.keys, design=setup.design
+        )
+        self.shared, self.signals = self.probe.shared, Catalogue(self.probe)
+        self.design = self.probe.description
         self._done: list[_Change] = []
         self._to_do = list(changes)[::-1]
-        self._state = self.probe.find("cpu state")
 
-    def _make_model(self) -> Probe:
+    def _make_model(self, library: Library) -> Probe:
+        self.probe = Probe(library)
         return self.probe
 
     def replay(self) -> "Bench":
@@ -61,10 +84,15 @@ class Bench(Machine):
 
     def hold(self, keys: Iterable[str]) -> None:
         """Sets the keys that are held by hand."""
-        self._make(_Change(self.clocks, frozenset(keys)))
+        held = frozenset(keys)
+        self._make(_Change(self.clocks, lambda bench: setattr(bench, "_held", set(held))))
 
-    def poke(self, address: int, data: bytes) -> None:
-        self._make(_Change(self.clocks, self.held, address, data))
+    def drive(self, port: str, value: int) -> None:
+        self._make(_Change(self.clocks, lambda bench: bench.set_input(port, value)))
+
+    def poke(self, address: int, data: bytes) -> bool:
+        """Says whether the bytes are all in RAM. If they are not, none changes."""
+        return bool(self._make(_Change(self.clocks, lambda bench: bench.probe.poke(address, data))))
 
     @property
     def held(self) -> frozenset[str]:
@@ -84,58 +112,77 @@ class Bench(Machine):
         while self._to_do and self._to_do[-1].clock <= self.clocks:
             self._make(self._to_do.pop())
 
-    def _make(self, change: _Change) -> None:
-        self.write_ram(change.address, change.data)
-        self._held = set(change.held)
+    def _make(self, change: _Change) -> object:
+        result = change.action(self)
         self._done.append(change)
+        return result
 
     def values(self, signals: Iterable[Signal]) -> list[int | str]:
-        """What the signals will be in the coming clock."""
+        """What the signals will be as the coming clock begins."""
         self._catch_up()
         self._apply_keys()
-        self.probe.settle()
-        instruction, label = self.describe(self.shared.fetched)
-        texts = {"cpu.state": self.state, "cpu.instruction": instruction, "cpu.label": label}
-        return [texts[s.name] if not s.width else self.word(s.name) for s in signals]
+        instruction, label = self.describe(self.shared.fetched, self.current())
+        self.probe.observe()
+        texts = {"state": self.state, "instruction": instruction, "label": label}
+        return [_number(s) if s.width else texts[s.name.rpartition(".")[2]] for s in signals]
 
-    def word(self, name: str) -> int:
-        """A register's value. Other signals are up to date only through `values`."""
-        storage = self.signals[name].storage
-        return c_uint32.from_address(storage).value if storage else 1
+    def cpu(self, name: str) -> int:
+        """One of the signals that the CPU declares, or one of its pins."""
+        self.probe.observe()
+        return self.probe.value(self.design.signals[self.design.cpu + name])
 
     @property
     def state(self) -> str:
-        return STATES[self._state[0]]
+        return self.design.states.get(state := self.cpu("state"), f"{state:X}")
 
-    def describe(self, address: int) -> tuple[str, str]:
-        """The instruction at an address, and the label that it comes under."""
-        names = self.setup.names
-        return self.instruction(address).text(names.label), names.owner(address)
+    @property
+    def line(self) -> int | None:
+        """The video chip's scan line, if there is one."""
+        self.probe.observe()
+        return self.design.line and self.probe.value(self.design.line)
+
+    @property
+    def moment(self) -> str:
+        """The frame and the line."""
+        return f"frame {self.frame}" + ("" if self.line is None else f", line {self.line}")
+
+    def current(self) -> Instruction | None:
+        """The last instruction fetched, as it crosses the bus; if it does not, as memory has it."""
+        if instruction := crossed(self.shared.fetched, self.probe.code()):
+            return instruction
+        with contextlib.suppress(SimulationError):  # the CPU has no clock
+            return self.instruction(self.shared.fetched)
+        return None
 
     def instruction(self, address: int) -> Instruction:
-        return decode(address, self.peek(address, 3))
+        """What the CPU would find there now."""
+        return decode(address, self.peek(address, _LONGEST_INSTRUCTION))
+
+    def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
+        """An instruction's text, and the label that it comes under."""
+        names = self.setup.names
+        return instruction.text(names.label) if instruction else CUT_SHORT, names.owner(address)
 
     def peek(self, address: int, length: int) -> bytes:
-        """What the CPU would read, without a bus cycle."""
-        return bytes(self._byte(at & 0xFFFF) for at in range(address, address + length))
+        return self.probe.peek(address % ADDRESSES, length)
 
-    def ram_cell(self, address: int) -> int | None:
-        """The address in 0800-09FF that answers for `address`, if one does."""
-        is_rom = self._rom_page(address >> 8) is not None
-        return None if is_rom or address & 0x200 else RAM.start + address % len(RAM)
+    def mirrors(self, address: int) -> set[int]:
+        """The addresses that reach the same byte of RAM now; or, outside RAM, only this one."""
+        [cell] = self.probe.cells(address, 1)
+        return (
+            {at for at, other in enumerate(self.probe.cells()) if other == cell}
+            if cell
+            else {address}
+        )
 
-    def is_fixed(self, address: int) -> bool:
-        """Whether no byte of an instruction here is in RAM, so that its text can be kept."""
-        return not (self.ram_cell(address) or self.ram_cell(address + 2 & 0xFFFF))
 
-    def _byte(self, address: int) -> int:
-        if cell := self.ram_cell(address):
-            return int(self._ram[cell - RAM.start])
-        page = self._rom_page(address >> 8)
-        return page[address & 0xFF] if page else 0xFF
+def crossed(address: int, code: bytes) -> Instruction | None:
+    """The instruction in the bytes that crossed the bus, unless a reset cut it short."""
+    whole = decode(address, code.ljust(_LONGEST_INSTRUCTION, b"\0"))
+    return whole if len(whole.code) <= len(code) else None
 
-    def _rom_page(self, page: int) -> bytes | None:
-        pages = self.setup.cartridge.pages
-        if page < (4 if pages else 8):
-            return self.setup.system_rom[page << 8 :][:256]
-        return pages.get(page)
+
+def _number(signal: Signal) -> int:
+    if not signal.storage:
+        return 1
+    return int.from_bytes(ctypes.string_at(signal.storage, -(-signal.width // 8)), "little")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from .signals import DECIMAL, Signal
+from .layout import NANOSECONDS
+from .signals import Signal
 from .window import Window
 
 MAX_CLOCKS = 2000
@@ -20,8 +21,8 @@ _SHORT = {"FETCH": "S0", "EXECUTE": "S1", "EXECUTE_AGAIN": "S1", "DMA_OUT": "S2"
 
 def write_diagram(window: Window, signals: list[Signal], path: Path) -> None:
     bench = window.bench
-    watched = [bench.signals["cpu.clock"], *signals]
-    frame, line = bench.frame, bench.word("line")
+    watched = [bench.signals[f"{bench.design.cpu}clock"], *signals]
+    moment = bench.moment.capitalize()
     samples = [bench.values(watched), *(bench.values(watched) for _ in window.steps(1))][:-1]
     phases, *columns = zip(*samples, strict=True)
 
@@ -30,7 +31,7 @@ def write_diagram(window: Window, signals: list[Signal], path: Path) -> None:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" '
         f'viewBox="0 0 {width:.0f} {height}">',
-        f"<title>Frame {frame}, line {line}: {len(samples)} clocks of 568 ns</title>",
+        f"<title>{moment}: {len(samples)} clocks of {NANOSECONDS:.0f} ns</title>",
         f'<style>{_STYLE}</style><rect width="100%" height="100%" fill="#fff"/>',
         _text(6, 16, "machine cycle"),
     ]
@@ -81,7 +82,7 @@ def _bus(signal: Signal, spans: list[Span], top: int) -> Iterator[str]:
         outline = f"M{start} {middle}L{left} {top}H{right}L{end} {middle}L{right} {bottom}H{left}Z"
         yield f'<path class="{"bus" if signal.width else "text"}" d="{outline}"/>'
         text, room = format_value(signal, value), int((end - start - 2) / _LETTER)
-        if signal.name == "cpu.state" and narrow:
+        if not signal.width and signal.name.endswith("state") and narrow:
             text = _SHORT.get(text, text)
         if len(text) > room and not signal.width:
             text = text[: max(0, room - 1)] + "…"
@@ -90,7 +91,7 @@ def _bus(signal: Signal, spans: list[Span], top: int) -> Iterator[str]:
 
 
 def format_value(signal: Signal, value: int | str) -> str:
-    if isinstance(value, str) or signal.name in DECIMAL:
+    if isinstance(value, str) or signal.radix == "dec":
         return str(value)
     return f"{value:0{(signal.width + 3) // 4}X}"
 

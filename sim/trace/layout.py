@@ -12,8 +12,7 @@ from studio2.hdl.facts import CLOCK_HZ
 
 from ..errors import SimulationError
 from ..output.files import write_file
-from .signals import DECIMAL, GROUPS, Signal
-from .waves import TOP
+from .signals import TOP, Signal
 from .window import Window
 
 NANOSECONDS = 1e9 / CLOCK_HZ  # in a clock
@@ -26,7 +25,6 @@ _COLOURS = {
     "sound": GTKWColor.red,
     "registers": GTKWColor.blue,
 }
-_BINARY = ("keys_a", "keys_b", "cpu.ef_n")
 _LEAD = 8  # clocks shown before the marker
 
 
@@ -41,11 +39,10 @@ def write_layout(trace: Path, signals: list[Signal], window: Window) -> None:
     save.signals_width(260)
 
     left = {signal.name: signal for signal in signals}
-    for group, names in [*GROUPS.items(), ("others", " ".join(left))]:
-        if members := [left.pop(name) for name in names.split() if name in left]:
+    for group, names in [*window.bench.signals.presets.items(), ("others", list(left))]:
+        if members := [left.pop(name) for name in names if name in left]:
             with save.group(group):
-                for name, width, _ in members:
-                    radix = "dec" if name in DECIMAL else "bin" if name in _BINARY else "hex"
+                for name, width, _, radix in members:
                     path = f"{TOP}.{name}" + (f"[{width - 1}:0]" if width > 1 else "")
                     save.trace(path, None, _COLOURS.get(group), radix if width else "ascii")
     write_file(trace.with_suffix(".gtkw"), text.getvalue().encode())

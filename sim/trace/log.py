@@ -1,11 +1,11 @@
-"""A window as text: a line for each instruction, interrupt and DMA burst."""
+"""A window as text: a line for each instruction, interrupt and DMA burst, as it crossed the bus."""
 
+import functools
 from pathlib import Path
+from typing import NamedTuple
 
-from studio2.hdl.facts import CYCLE_CLOCKS
-
-from .bench import Bench
-from .probe import Event
+from ..engine.probe import Event, code_bytes
+from .bench import crossed
 from .signals import Signal
 from .window import Window
 
@@ -15,47 +15,60 @@ _HEADING = (
     f"{'frame':>6} line {'clock':>11}  addr  {'bytes':8}  {'label':22}  {'instruction':24}"
     "  cycles  D  DF X P IE Q  changed\n"
 )
+_REMEMBERED = 1 << 15  # descriptions
+
+
+class _Step(NamedTuple):
+    """How things stood as it began."""
+
+    time: str
+    events: int
+    address: int
+    cycles: int
+    r: list[int]
+    p: int
 
 
 def write_log(window: Window, signals: list[Signal], path: Path) -> None:
     """The registers are as each step leaves them. Steps that the window cuts are left out."""
     bench = window.bench
-    bench.shared.stop_anywhere = _STARTS
-    r = bench.probe.find("cpu r")
-    d, df, x, p, ie, q = (
-        bench.probe.find(f"cpu {name}") for name in ("d", "df", "x", "p", "ie", "q")
-    )
-    in_rom: dict[int, str] = {}
+    probe, shared, design = bench.probe, bench.shared, bench.design
+    shared.stop_anywhere = _STARTS
+    names = (*(f"r{number:x}" for number in range(16)), "d", "df", "x", "p", "ie", "q")
+    offsets = [design.signals[design.cpu + name].offset for name in names]
 
-    def begin(events: int) -> tuple[str, int, list[int], int]:
-        address, clock = bench.shared.fetched, bench.clocks
-        if not events & _FETCH:
-            what = f"{'':40}{'(DMA)' if events & _DMA else '(interrupt)':24}"
-        elif not (what := in_rom.get(address, "")):
-            what = _describe(bench, address)
-            if bench.is_fixed(address):
-                in_rom[address] = what
-        return f"{bench.frame:6} {bench.word('line'):4} {clock:11}  {what}", clock, r[:], p[0]
+    @functools.lru_cache(_REMEMBERED)
+    def describe(address: int, code: int) -> str:
+        instruction = crossed(address, code_bytes(code))
+        text, label = bench.describe(address, instruction)
+        shown = (instruction.code if instruction else code_bytes(code)).hex(" ").upper()
+        return f"{address:04X}  {shown:8}  {label:22}  {text:24}"
+
+    def begin(events: int) -> tuple[_Step, str]:
+        probe.observe()
+        *r, d, df, x, p, ie, q = map(probe.words.__getitem__, offsets)
+        line = probe.value(design.line) if design.line else "-"
+        time = f"{bench.frame:6} {line:>4} {bench.clocks:11}"
+        flags = f"{d:02X} {df}  {x:X} {p:X} {ie}  {q}"
+        return _Step(time, events, shared.fetched, shared.cycles, r, p), flags
+
+    def finish(step: _Step, after: _Step, flags: str) -> str:
+        if step.events & _FETCH:
+            what = describe(step.address, shared.finished)
+        else:
+            what = f"{'':40}{'(DMA)' if step.events & _DMA else '(interrupt)':24}"
+        step.r[step.p] = after.r[step.p]
+        pairs = enumerate(zip(step.r, after.r, strict=True)) if step.r != after.r else ()
+        changed = "".join(f" R{n:X}={new:04X}" for n, (old, new) in pairs if old != new)
+        cycles = (after.cycles - step.cycles) % (1 << 32)
+        return f"{step.time}  {what}  {cycles:6}  {flags} {changed}".rstrip() + "\n"
 
     with path.open("w", encoding="utf-8") as file:
         file.write(_HEADING)
-        step = begin(bench.shared.seen) if bench.shared.seen & _STARTS else None
+        step = begin(shared.seen)[0] if shared.seen & _STARTS else None
         for events in window.steps():
-            if not events & _STARTS:
-                continue
-            if step:
-                text, clock, before, counter = step
-                after = r[:]
-                before[counter] = after[counter]
-                pairs = enumerate(zip(before, after, strict=True)) if before != after else ()
-                changed = "".join(f" R{n:X}={new:04X}" for n, (old, new) in pairs if old != new)
-                cycles = (bench.clocks - clock) // CYCLE_CLOCKS
-                flags = f"{d[0]:02X} {df[0]}  {x[0]:X} {p[0]:X} {ie[0]}  {q[0]}"
-                file.write(f"{text}  {cycles:6}  {flags} {changed}".rstrip() + "\n")
-            step = begin(events)
-
-
-def _describe(bench: Bench, address: int) -> str:
-    instruction, label = bench.describe(address)
-    code = bench.instruction(address).code.hex(" ").upper()
-    return f"{address:04X}  {code:8}  {label:22}  {instruction:24}"
+            if events & _STARTS:
+                after, flags = begin(events)
+                if step:
+                    file.write(finish(step, after, flags))
+                step = after

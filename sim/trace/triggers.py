@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..engine.probe import Event
 from ..errors import SimulationError
 from ..keys import key_name
 from .bench import Bench
-from .probe import Event
 
 _AT = {"at": Event.FETCH, "read": Event.READ, "write": Event.WRITE}
 _ANYWHERE = {
@@ -45,19 +45,14 @@ class Trigger:
                 f"write:ADDRESS, key:KEY or one of {', '.join(_ANYWHERE)}"
             )
         address = bench.setup.names.address(rest if colon else text)
-        mirrors = {address}
-        if cell := bench.ram_cell(address):
-            mirrors = {
-                at for at in range(address & 0x1FF, 0x10000, 0x400) if bench.ram_cell(at) == cell
-            }
-        return cls(text, _AT[kind if colon else "at"].value, frozenset(mirrors))
+        return cls(text, _AT[kind if colon else "at"].value, frozenset(bench.mirrors(address)))
 
     def fired(self, bench: Bench, new_frame: bool) -> bool:
         if self.frames:
             return new_frame and bench.frame in self.frames
         if not bench.shared.seen & self.events:
             return False
-        return not self.addresses or bench.word("cpu.address") in self.addresses
+        return not self.addresses or bench.shared.address in self.addresses
 
 
 def arm(bench: Bench, triggers: Iterable[Trigger], anywhere: int = 0) -> None:

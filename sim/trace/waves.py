@@ -7,12 +7,11 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ..engine.probe import Event
 from .bench import Bench
-from .probe import Event
-from .signals import STATES, Signal
+from .signals import TOP, Signal
 from .window import Window
 
-TOP = "console"
 _FRAMES_A_BLOCK = 8  # libfst holds a block in memory
 
 
@@ -98,7 +97,7 @@ def _record(window: Window, fst: list[int] | None, after_frame: Callable[[], obj
     bench.probe.start_recording(fst)
     try:
         for events in window.steps():
-            if events & Event.FETCH.value:
+            if events & Event.UNNAMED.value:
                 texts.describe_fetch()
             if frame != (frame := bench.frame):
                 after_frame()
@@ -107,23 +106,20 @@ def _record(window: Window, fst: list[int] | None, after_frame: Callable[[], obj
 
 
 class _Texts:
-    """Gives the recorder each instruction's text as it is first fetched; in RAM, every time."""
+    """Gives the recorder each instruction's text as it is first fetched, or after it changes."""
 
     def __init__(self, bench: Bench, *, spaces: bool) -> None:
         self._bench, self._spaces = bench, spaces
         self._numbers: dict[str, int] = {}
-        for value, name in STATES.items():
+        self._number("")  # text 0 is for a state that has no name
+        for value, name in bench.design.states.items():
             bench.shared.state_texts[value] = self._number(name)
-        memoryview(bench.shared.stop_at).cast("B")[:] = bytes([Event.FETCH]) * 0x10000
         self.describe_fetch()
 
     def describe_fetch(self) -> None:
-        bench, shared = self._bench, self._bench.shared
-        address = shared.fetched
-        texts = map(self._number, bench.describe(address))
-        shared.instruction_texts[address], shared.label_texts[address] = texts
-        if bench.is_fixed(address):
-            shared.stop_at[address] = 0
+        bench, instruction = self._bench, self._bench.current()
+        texts = map(self._number, bench.describe(bench.shared.fetched, instruction))
+        bench.probe.name_instruction(instruction.code if instruction else b"", *texts)
 
     def _number(self, text: str) -> int:
         if text not in self._numbers:

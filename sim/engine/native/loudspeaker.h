@@ -1,16 +1,26 @@
-// A loudspeaker: the beeper pin in, 48 kHz samples out. Integers only, so every host agrees.
+// A loudspeaker: the beeper pin in, samples out. Integers only, so every host agrees.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include "design.h"
 
-class Loudspeaker {
-public:
-    std::vector<int16_t> samples;
+namespace {
+
+// All zeros is silence at power-on.
+struct Loudspeaker {
+    static constexpr uint64_t TICKS_A_CLOCK = SAMPLE_RATE / COMMON_RATE;
+    static constexpr uint64_t TICKS_A_SAMPLE = CLOCK_HZ / COMMON_RATE;
+    static constexpr size_t ROOM = 2 * FRAME_CLOCKS * TICKS_A_CLOCK / TICKS_A_SAMPLE + 2;
+
+    int16_t samples[ROOM]; // of the frame in progress, over those of the last
+    uint32_t count, in_last_frame;
+    uint64_t tick, sample_start, high_ticks;
+    int16_t last_input, output;
+    uint8_t level;
 
     // Accounts for every clock before `now`; the pin is at `new_level` from then on.
     void update(uint64_t now, bool new_level) {
         for (uint64_t until = now * TICKS_A_CLOCK; tick < until;) {
+            uint64_t sample_end = sample_start + TICKS_A_SAMPLE;
             uint64_t step = (until < sample_end ? until : sample_end) - tick;
             high_ticks += level ? step : 0;
             tick += step;
@@ -20,22 +30,28 @@ public:
         level = new_level;
     }
 
+    void end_frame(uint64_t now) {
+        update(now, level);
+        in_last_frame = count;
+        count = 0;
+    }
+
+    bool is_possible(uint64_t now, uint64_t frame_start) const {
+        return count <= ROOM && in_last_frame <= ROOM && tick <= now * TICKS_A_CLOCK &&
+               tick >= frame_start * TICKS_A_CLOCK && sample_start == tick - tick % TICKS_A_SAMPLE;
+    }
+
 private:
-    // 1,760,640 / 48,000 = 917 / 25
-    static constexpr uint32_t TICKS_A_CLOCK = 25, TICKS_A_SAMPLE = 917;
-    static constexpr int32_t VOLUME = 12000;
-
-    uint64_t tick = 0, sample_end = TICKS_A_SAMPLE;
-    int32_t high_ticks = 0, last_input = 0, output = 0;
-    bool level = false;
-
     void emit() {
         // Averaging the pin over the sample tames aliasing; the 60 Hz high-pass removes DC.
-        int32_t input = high_ticks * VOLUME / int32_t(TICKS_A_SAMPLE);
+        int16_t input = high_ticks * VOLUME / TICKS_A_SAMPLE;
         output = output * 127 / 128 + input - last_input;
         last_input = input;
-        samples.push_back(int16_t(output));
+        if (count < ROOM)
+            samples[count++] = output;
         high_ticks = 0;
-        sample_end += TICKS_A_SAMPLE;
+        sample_start = tick;
     }
 };
+
+} // namespace

@@ -1,119 +1,102 @@
-// Watches the model for events, and records its signals. It only ever reads the design.
-// sim/trace/probe.py is the other side.
+// Observers that stop a run at events, and record its signals. They only ever read the design.
+// sim/engine/probe.py is the other side.
 #pragma once
 
+#include "machine.h"
 #include "recorder.h"
 
-enum Event : uint32_t {
-    FETCH = 1, READ = 2, WRITE = 4, INTERRUPT = 8, DMA = 16,
-    Q_RISE = 32, Q_FALL = 64, CYCLE = 128, LINE = 256,
+namespace {
+
+constexpr size_t ADDRESSES = 0x10000;
+
+// The texts for the instruction at an address, while its bytes under `mask` are these.
+struct Named {
+    uint32_t code, mask, instruction_text, label_text;
 };
 
-// Python maps this part with ctypes.
+// Python maps this with ctypes.
 struct Shared {
     uint32_t stop_anywhere; // events
     uint32_t seen;          // the events that the coming clock begins with
-    uint32_t frame, fetched;
+    uint32_t address, fetched, finished, cycles, frame;
     uint32_t state_text, instruction_text, label_text; // of the coming clock, while recording
-    uint32_t state_texts[16];
-    uint32_t instruction_texts[0x10000], label_texts[0x10000];
-    uint8_t stop_at[0x10000]; // events, by address
+    uint8_t stop_at[ADDRESSES];                        // events, by address
+    Named named[ADDRESSES];
+    uint32_t state_texts[256];
 };
+static_assert(STATES <= 256);
 
 struct Probe {
-    Shared shared = {};
-    Recorder recorder;
-    bool recording = false;
-    Console *console = nullptr;
-    cxxrtl::debug_items items;
-    std::string names;
+    static constexpr bool SKIMS = true;
+    Shared &shared;
 
-    Probe *attach(Console &design) {
-        console = &design;
-        design.debug_info(&items, nullptr, "");
-        for (auto &[name, parts] : items.table)
-            if (parts[0].width <= 32)
-                names += name + '\t' + std::to_string(parts[0].width) + '\t' +
-                         std::to_string(uintptr_t(parts[0].curr)) + '\n';
-        return this;
-    }
+    INLINE void first_half(Machine &) {}
 
-    __attribute__((noinline)) void sample(Console &design, uint64_t now) {
-        design.debug_eval();
-        shared.state_text = shared.state_texts[design.p_cpu_2e_state.curr.data[0]];
-        shared.instruction_text = shared.instruction_texts[shared.fetched];
-        shared.label_text = shared.label_texts[shared.fetched];
-        recorder.sample(now);
-    }
+    INLINE void second_half(Machine &machine, const Taps &taps) { machine.follower.closing(taps); }
 
-    // Called between clocks.
-    CXXRTL_ALWAYS_INLINE bool stops(Console &design, bool frame_ended) {
-        shared.frame += frame_ended;
-        uint32_t clock = design.p_cpu_2e_clock.curr.data[0], events = 0;
-        uint32_t address = design.p_cpu_2e___read____data.curr.data[0];
-        uint32_t code = design.p_cpu_2e_state.curr.data[0] & 3;
-        if (clock == 0) {
-            uint32_t now_line = design.p_display_2e_raster_2e_line.curr.data[0];
-            events = CYCLE | (now_line != line) * LINE | (code == 3) * INTERRUPT |
-                     (code == 2 && last_code != 2) * DMA;
-            if (code == 0) {
-                events |= FETCH;
-                shared.fetched = address;
-            }
-            line = now_line;
-            last_code = code;
-        } else if (clock == 6) { // the byte is on the bus, and a write has reached the RAM
-            events = !design.p_cpu_2e_mwr__n.curr.data[0] * WRITE |
-                     (!design.p_cpu_2e_mrd__n.curr.data[0] && code == 1) * READ;
+    INLINE bool skims(Machine &machine, const Taps (&taps)[CYCLE_CLOCKS]) {
+        Follower follower = machine.follower;
+#pragma GCC unroll 8
+        for (uint32_t clock = 0; clock < CYCLE_CLOCKS; clock++) {
+            if (clock && is_wanted(follower.opening(taps[clock]), taps[clock].address))
+                return false;
+            follower.closing(taps[clock]);
         }
-        if (design.p_cpu_2e_q.curr.data[0] != q)
-            events |= (q = !q) ? Q_RISE : Q_FALL;
-        shared.seen = events;
-        return events && events & (shared.stop_anywhere | shared.stop_at[address]);
+        machine.follower = follower;
+        return true;
+    }
+
+    INLINE bool stops(Machine &machine) {
+        Taps taps = machine.state.taps();
+        shared.seen = machine.follower.opening(taps);
+        return is_wanted(shared.seen, taps.address);
+    }
+
+    INLINE bool is_wanted(uint32_t events, uint32_t address) const {
+        return events && events & (shared.stop_anywhere | shared.stop_at[uint16_t(address)]);
+    }
+
+    void publish(const Machine &machine) {
+        const Follower &follower = machine.follower;
+        shared.address = machine.state.taps().address, shared.frame = machine.frames;
+        shared.fetched = follower.fetched, shared.finished = follower.finished;
+        shared.cycles = follower.cycles;
+    }
+};
+
+// It also stops at each instruction that Python has yet to give a text.
+struct RecordingProbe : Probe {
+    static constexpr bool SKIMS = false;
+    Recorder &recorder;
+    uint32_t *words;
+
+    void first_half(Machine &machine) { sample(machine, 0); }
+
+    void second_half(Machine &machine, const Taps &taps) {
+        Probe::second_half(machine, taps);
+        if (ONE_EDGE)
+            recorder.clock_only(2 * machine.clocks + 1);
+        else
+            sample(machine, 1);
+    }
+
+    bool stops(Machine &machine) {
+        bool stop = Probe::stops(machine);
+        if (shared.seen & FETCH) {
+            const Named &named = shared.named[uint16_t(machine.follower.fetched)];
+            shared.instruction_text = named.instruction_text, shared.label_text = named.label_text;
+            if (!named.mask || (machine.follower.whole_code(machine.state) & named.mask) != named.code)
+                shared.seen |= UNNAMED, stop = true;
+        }
+        return stop;
     }
 
 private:
-    uint32_t line = 0, last_code = 1;
-    bool q = false;
+    void sample(Machine &machine, uint32_t half) {
+        observe(machine.state.variables, machine.state.memories, words);
+        shared.state_text = shared.state_texts[machine.state.taps().state];
+        recorder.sample(2 * machine.clocks + half);
+    }
 };
 
-EXPORT Shared *s2_shared(Probe *probe) { return &probe->shared; }
-
-// A line for each signal and memory: its path, its width and the address of its storage.
-EXPORT const char *s2_names(Probe *probe) { return probe->names.c_str(); }
-
-// Brings every signal up to date, as it will be in the coming clock, without a clock edge.
-EXPORT void s2_settle(Probe *probe) {
-    probe->console->prev_p_clk.set(true);
-    probe->console->eval();
-    probe->console->debug_eval();
-}
-
-EXPORT void s2_add_channel(Probe *probe, const uint32_t *word, uint32_t width) {
-    probe->recorder.add(word, width);
-}
-
-EXPORT uint32_t s2_add_text(Probe *probe, const char *text) {
-    probe->recorder.texts.push_back(text);
-    return probe->recorder.texts.size() - 1;
-}
-
-// With null, the recording is VCD text.
-EXPORT void s2_start_recording(Probe *probe, const Recorder::Fst *fst) {
-    if (fst)
-        probe->recorder.fst = *fst;
-    probe->recording = true;
-}
-
-EXPORT void s2_finish_recording(Probe *probe, uint64_t now) {
-    probe->recorder.finish(now);
-    probe->recording = false;
-}
-
-// The VCD text since the last call, valid until the next.
-EXPORT const char *s2_take_vcd(Probe *probe) {
-    static thread_local std::string taken;
-    taken.swap(probe->recorder.vcd);
-    probe->recorder.vcd.clear();
-    return taken.c_str();
-}
+} // namespace

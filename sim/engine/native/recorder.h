@@ -1,9 +1,12 @@
 // Turns each clock's signals into value changes, for libfst or as VCD text.
 #pragma once
 
-#include <cstdint>
+#include <numeric>
 #include <string>
-#include <vector>
+
+#include "design.h"
+
+namespace {
 
 class Recorder {
 public:
@@ -17,45 +20,64 @@ public:
     std::string vcd;
     std::vector<std::string> texts;
 
-    // Channels are numbered from 1 in the order they are added. With no `word`, it is the clock;
+    // Channels are numbered from 1 in the order they are added. With no `words`, it is the clock;
     // with no `width`, the word is an index into `texts`.
-    void add(const uint32_t *word, uint32_t width) {
+    void add(const uint32_t *words, uint32_t width) {
         uint32_t number = ++count;
-        if (word)
-            channels.push_back({word, ~*word, width, number, std::to_string(number) + '\n'});
-        else
-            clock = {nullptr, 0, 1, number, std::to_string(number) + '\n'};
+        Channel channel = {words, 0, width, number, std::to_string(number) + '\n'};
+        if (!words) {
+            clock = channel;
+        } else if (width > WORD_BITS) {
+            channel.all_last.resize((width + WORD_BITS - 1) / WORD_BITS);
+            wide_channels.push_back(channel);
+        } else {
+            channels.push_back(channel);
+        }
+        if (bits.size() < width)
+            bits.resize(width);
     }
 
+    // Time is in half clocks since power-on.
     void sample(uint64_t now) {
-        half = 2 * now;
-        timed = false;
-        if (clock.number)
-            emit(clock, 1);
+        clock_only(now);
         for (Channel &channel : channels)
-            if (*channel.word != channel.last || first)
-                emit(channel, channel.last = *channel.word);
-        first = false;
-        if (clock.number) {
-            half++;
-            timed = false;
-            emit(clock, 0);
+            if (*channel.words != channel.last || first)
+                emit(channel, &(channel.last = *channel.words));
+        for (Channel &channel : wide_channels) {
+            size_t size = channel.all_last.size() * sizeof(uint32_t);
+            if (std::memcmp(channel.words, channel.all_last.data(), size) || first) {
+                std::memcpy(channel.all_last.data(), channel.words, size);
+                emit(channel, channel.words);
+            }
         }
+        first = false;
+    }
+
+    void clock_only(uint64_t now) {
+        half = now;
+        timed = false;
+        uint32_t level = ~now & 1;
+        if (clock.number)
+            emit(clock, &level);
     }
 
     // Marks where the last clock ends.
     void finish(uint64_t now) {
-        half = 2 * now;
+        half = now;
         emit_time();
     }
 
 private:
+    static constexpr uint32_t WORD_BITS = 32;
+
     struct Channel {
-        const uint32_t *word;
+        const uint32_t *words;
         uint32_t last, width, number;
         std::string code;
+        std::vector<uint32_t> all_last;
     };
-    std::vector<Channel> channels;
+    std::vector<Channel> channels, wide_channels;
+    std::vector<char> bits;
     Channel clock = {};
     uint32_t count = 0;
     uint64_t half = 0;
@@ -63,7 +85,9 @@ private:
 
     void emit_time() {
         // Nanoseconds, rounded from the count of half clocks, so that no error builds up.
-        uint64_t time = (half * 1562500 + 2751) / 5502;
+        constexpr uint64_t COMMON = std::gcd(1'000'000'000, 2 * CLOCK_HZ);
+        constexpr uint64_t HALVES = 2 * CLOCK_HZ / COMMON, NANOSECONDS = 1'000'000'000 / COMMON;
+        uint64_t time = (half * NANOSECONDS + HALVES / 2) / HALVES;
         if (fst.writer)
             fst.time(fst.writer, time);
         else
@@ -71,25 +95,26 @@ private:
         timed = true;
     }
 
-    void emit(const Channel &channel, uint32_t value) {
+    void emit(const Channel &channel, const uint32_t *value) {
         if (!timed)
             emit_time();
         if (!channel.width) {
-            const std::string &text = texts[value];
+            const std::string &text = texts[*value];
             if (fst.writer)
                 fst.text(fst.writer, channel.number, text.data(), text.size());
             else
                 vcd.append("s").append(text).append(" ").append(channel.code);
             return;
         }
-        char bits[32];
         for (uint32_t i = 0; i < channel.width; i++)
-            bits[i] = '0' + (value >> (channel.width - 1 - i) & 1);
+            bits[channel.width - 1 - i] = '0' + (value[i / WORD_BITS] >> i % WORD_BITS & 1);
         if (fst.writer)
-            fst.bits(fst.writer, channel.number, bits);
+            fst.bits(fst.writer, channel.number, bits.data());
         else if (channel.width == 1)
-            vcd.append(bits, 1).append(channel.code);
+            vcd.append(bits.data(), 1).append(channel.code);
         else
-            vcd.append("b").append(bits, channel.width).append(" ").append(channel.code);
+            vcd.append("b").append(bits.data(), channel.width).append(" ").append(channel.code);
     }
 };
+
+} // namespace

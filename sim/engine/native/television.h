@@ -1,19 +1,25 @@
 // A television: composite sync and video in, pictures out. It knows nothing of the console's insides.
 #pragma once
 
-#include <cstdint>
-#include <cstring>
+#include "design.h"
 
-class Television {
-public:
-    static constexpr uint32_t FRAME_CLOCKS = 29344;
-    static constexpr uint32_t ROWS = 128, COLUMNS = 64;
+namespace {
+
+// All zeros is a black screen at power-on.
+struct Television {
+    static constexpr uint32_t ROWS = PICTURE_LINES_STOP - PICTURE_LINES_START;
+    static constexpr uint32_t COLUMNS = PIXEL_CLOCKS_STOP - PIXEL_CLOCKS_START;
 
     // The last whole picture: 8 bytes a scan line, leftmost pixel in bit 7.
-    uint8_t picture[ROWS * COLUMNS / 8] = {};
+    uint8_t picture[PICTURE_BYTES];
 
     // The next clock at which `update` must be called even if no pin changes.
-    uint64_t deadline = 0;
+    uint64_t deadline;
+
+    uint8_t screen[PICTURE_BYTES];
+    uint64_t frame_start, line_start, white_since;
+    uint32_t line;
+    uint8_t video, sync, in_vertical_sync;
 
     // Takes the pins as they are during clock `now`. Returns whether that clock ends a frame.
     bool update(uint64_t now, bool new_video, bool new_sync) {
@@ -37,8 +43,8 @@ public:
             // Sync that starts with the frame, at power-on or after CLEAR, ends nothing.
             ends = !in_vertical_sync && length > SYNC_LOST;
             in_vertical_sync = true;
-            // The last broad pulse runs into the pulse of line 16, which so has no edge to count.
-            line = 16;
+            // The last broad pulse runs into the next line's pulse, which so has no edge to count.
+            line = SYNC_LINES_STOP;
         }
         bool sync_lost = now - line_start > SYNC_LOST;
         if (sync_lost)
@@ -61,23 +67,30 @@ public:
         return ends;
     }
 
+    // Whether a frame could end in the machine cycle that starts at `now`. `is_sync` gives the pin
+    // in each of its clocks. A pulse that starts within the cycle is too short to matter yet.
+    template <class Sync> INLINE bool may_end(uint64_t now, Sync is_sync) const {
+        static_assert(BROAD_PULSE > CYCLE_CLOCKS);
+        uint64_t broad = line_start + BROAD_PULSE - 1 - now, end = now + CYCLE_CLOCKS;
+        return (broad < CYCLE_CLOCKS && !in_vertical_sync && is_sync(broad)) ||
+               end - frame_start >= (end - line_start > SYNC_LOST ? 1 : 2) * FRAME_CLOCKS;
+    }
+
+    // No frame may outlast two normal ones.
+    bool is_possible(uint64_t now) const {
+        return frame_start <= now && now <= deadline && deadline - frame_start < 2 * FRAME_CLOCKS;
+    }
+
 private:
-    static constexpr uint32_t BROAD_PULSE = 10;    // clocks; a horizontal pulse has 9
-    static constexpr uint32_t SYNC_LOST = 3 * 112; // clocks without a pulse
-    static constexpr uint32_t FIRST_LINE = 80, FIRST_CLOCK = 32;
-
-    uint8_t screen[sizeof picture] = {};
-    uint64_t frame_start = 0, line_start = 0, white_since = 0;
-    uint32_t line = 0;
-    bool video = false, sync = false, in_vertical_sync = false;
-
     // Lights the current line between two clocks, counted from its sync pulse.
     void paint(uint64_t from, uint64_t to) {
-        uint32_t row = line - FIRST_LINE;
+        uint32_t row = line - PICTURE_LINES_START;
         if (row >= ROWS)
             return;
-        for (uint64_t clock = from; clock < to && clock < FIRST_CLOCK + COLUMNS; clock++)
-            if (clock >= FIRST_CLOCK)
-                screen[row * 8 + (clock - FIRST_CLOCK) / 8] |= 0x80 >> (clock - FIRST_CLOCK) % 8;
+        for (uint64_t clock = from; clock < to && clock < PIXEL_CLOCKS_STOP; clock++)
+            if (uint64_t column = clock - PIXEL_CLOCKS_START; column < COLUMNS)
+                screen[(row * COLUMNS + column) / 8] |= 0x80 >> column % 8;
     }
 };
+
+} // namespace

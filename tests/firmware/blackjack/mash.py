@@ -5,8 +5,8 @@ from collections import Counter
 
 from studio2.hdl.facts import FRAME_CLOCKS, KEYS
 from studio2.sim import KeyScript
+from studio2.sim.engine.probe import Event
 from studio2.sim.trace.bench import Bench, Setup
-from studio2.sim.trace.probe import Event
 
 from . import rules
 
@@ -143,7 +143,7 @@ def mash(game, frames, seed):
             events = bench.advance(change - bench.clocks if bench.clocks < change else FRAME_CLOCKS)
             if events & Event.FETCH and bench.shared.fetched in stops:
                 stops[bench.shared.fetched]()
-            elif events & Event.WRITE and 0 <= bench.word("cpu.address") - floor < _STACK_ROOM:
+            elif events & Event.WRITE and 0 <= bench.cpu("address") - floor < _STACK_ROOM:
                 assert bench.shared.fetched < 0x100 and frame <= booted, (
                     f"the stack is full in frame {frame}"
                 )
@@ -153,6 +153,6 @@ def mash(game, frames, seed):
             assert all(data[at : at + 32] == data[at : at + 8] * 4 for at in range(0, 1024, 32)), (
                 frame
             )
-            deaf = bench.word("cpu.r9") - audit.byte("last_frame") & 0xFF
+            deaf = bench.cpu("r9") - audit.byte("last_frame") & 0xFF
             assert deaf <= _LONGEST_DEAFNESS, f"no keys were read for {deaf} frames before {frame}"
     return tally + Counter(settled=audit.settled)

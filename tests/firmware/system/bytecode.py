@@ -4,8 +4,8 @@ from studio2.firmware import Cartridge, load_system_rom
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.names import Names
 from studio2.sim import KeyScript
+from studio2.sim.engine.probe import Event
 from studio2.sim.trace.bench import Bench, Setup
-from studio2.sim.trace.probe import Event
 
 V, POSITIONS, HEIGHTS, DIRECTIONS, Y_COUNTS, X_COUNTS = 0xC0, 0xD0, 0xD8, 0xE0, 0xE8, 0xF0
 STACK = slice(0xA0, 0xC0)
@@ -45,11 +45,11 @@ class Run:
             events = bench.advance()
             if events & Event.INTERRUPT:
                 entered, shared.stop_anywhere = bench.clocks, Event.FETCH
-                while not (events & Event.FETCH and bench.word("cpu.ie")):
+                while not (events & Event.FETCH and bench.cpu("ie")):
                     events = bench.advance()
                 shared.stop_anywhere = Event.INTERRUPT
                 in_interrupts += bench.clocks - entered
-                self.beeping += bench.word("cpu.q")
+                self.beeping += bench.cpu("q")
             if events & Event.FETCH and shared.fetched >> 8 == 7:
                 self.cycles = (bench.clocks - start - in_interrupts) // 8
                 self.frames = bench.frame - first_frame

@@ -11,7 +11,6 @@ from amaranth.hdl import Cat, ClockDomain, Module, Signal
 from studio2.hdl.board.system import System
 from studio2.sim.engine.build import find_compiler
 from studio2.sim.output.yosys import run_yosys, to_rtlil
-from tests.installed import ROOT
 
 CLOCK_HZ = 25_125_000
 FRAME = 800 * 525
@@ -29,7 +28,6 @@ def compile_design(design, harness, folder):
         "-fvisibility-inlines-hidden",
         f"-I{runtime}",
         f"-I{folder}",
-        f"-I{ROOT}/sim/engine/native",
     ]
     subprocess.run(
         [*command, Path(__file__).with_name(harness), "-o", folder / "rig.so"], check=True

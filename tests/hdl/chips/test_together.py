@@ -13,10 +13,10 @@ GOOD_FRAME = re.compile("3[01]{29}(2{8}[01]{6}){128}[01]*")
 
 
 def state_codes(machine, cycles):
-    state, codes = machine._model.find("cpu state"), []
+    codes = []
     for _ in range(cycles):
         machine.run_clocks(8)
-        codes.append(str(state[0] & 3))
+        codes.append(str(machine.signal("cpu.sc")))
     return "".join(codes)
 
 

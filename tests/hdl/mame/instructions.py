@@ -1,5 +1,7 @@
 """The gateware's instructions, in the form that `mame.run` traces them."""
 
+from operator import itemgetter
+
 from studio2.hdl.chips.cdp1802 import State
 from studio2.hdl.facts import KEYS
 from studio2.sim import KeyScript
@@ -12,18 +14,22 @@ def fetches(machine, keys):
 
     Keys change when MAME changes them: as line 0 starts, 19 clocks before our frame does.
     """
-    find, script = machine._model.find, KeyScript(keys)
-    clock, state, r = find("cpu clock"), find("cpu state"), find("cpu r")
-    flags = [find(f"cpu {name}") for name in ("opcode", "d", "df", "x", "p", "ie", "q")]
-    p = flags[4]
+    model, script = machine._model, KeyScript(keys)
+    names = ["clock", "state", "opcode", "d", "df", "x", "p", "ie", "q"]
+    names += [f"r{number:x}" for number in range(16)]
+    pick = itemgetter(*(model.description.signals[f"cpu.{name}"].offset for name in names))
+    model.observe()
+    clock, state, *_ = pick(model.words)
     while True:
         if machine.clocks % FRAME_CLOCKS == 1:
             machine.release(*KEYS)
             machine.press(*script.keys_at(machine.clocks // FRAME_CLOCKS))
-        fetching = state[0] == State.FETCH.value
-        machine.run_clocks(8 - clock[0])
-        if fetching and state[0] == State.EXECUTE.value:
-            yield Fetch(r[p[0]] - 1 & 0xFFFF, *(flag[0] for flag in flags), tuple(r))
+        fetching = state == State.FETCH.value
+        machine.run_clocks(8 - clock)
+        model.observe()
+        clock, state, opcode, d, df, x, p, ie, q, *r = pick(model.words)
+        if fetching and state == State.EXECUTE.value:
+            yield Fetch(r[p] - 1 & 0xFFFF, opcode, d, df, x, p, ie, q, tuple(r))
 
 
 def first_difference(machine, theirs, keys="", each_frame=lambda: None):

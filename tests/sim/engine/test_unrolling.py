@@ -1,4 +1,4 @@
-"""Running many clocks at once takes the harness's unrolled path. It must change nothing."""
+"""Running many clocks at once takes the engine's unrolled path. It must change nothing."""
 
 import random
 
@@ -30,8 +30,9 @@ def test_every_signal_is_as_if_stepped_clock_by_clock(source, seed):
             machine.press(*keys)
             machine.run_clocks(clocks)
         assert stepped.values(signals[0]) == probed.values(signals[1])
+        assert stepped.probe.snapshot() == probed.probe.snapshot()
         states = [
-            (m.frame, m.registers, m.read_ram(), m.picture, m._model.pins(), m._model.take_sound())
+            (m.frame, m.registers, m.read_ram(), m.picture, m._model.pins(), m._model.sound())
             for m in (stepped, probed, plain)
         ]
         assert states[0] == states[1] == states[2]

@@ -89,7 +89,7 @@ def test_memory_is_shown_as_the_gateware_reads_it(source, cartridge):
     pages = set()
     while len(pages) < 256:
         bench.advance(1)
-        if bench.word("cpu.tpb") and bench.word("cpu.opcode") == 0x44 and bench.state == "EXECUTE":
+        if bench.cpu("tpb") and bench.cpu("opcode") == 0x44 and bench.state == "EXECUTE":
             address, byte = bench.values([bench.signals["cpu.address"], bench.signals["bus"]])
             assert bench.peek(address, 1)[0] == byte
             pages.add(address >> 8)

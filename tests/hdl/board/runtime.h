@@ -1,7 +1,8 @@
 // CXXRTL's run-time library, with its two kinds of storage specialised for a free-running design.
-// Neither changes what a design computes.
+// It stops the program sooner than drop a write.
 #pragma once
 
+#include <cstdlib>
 #include <cxxrtl/cxxrtl.h>
 
 // For `commit` when nobody asks what changed.
@@ -23,6 +24,8 @@ struct SimpleMemory {
 
     void update(size_t index, const Word &value, const Word &mask, int) {
         if (!mask.is_zero()) {
+            if (pending)
+                std::abort();
             pending = &data[index];
             pending_value = pending->update(value, mask);
         }

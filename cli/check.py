@@ -1,0 +1,40 @@
+"""compare the compiled model with Amaranth's simulator, in every clock"""
+
+import argparse
+
+from studio2.firmware import load_system_rom
+from studio2.hdl.facts import FRAME_CLOCKS
+
+from .arguments import add_keys, add_machine, count, key_script, slot
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_machine(parser)
+    add_keys(parser)
+    parser.add_argument(
+        "--clocks",
+        metavar="N",
+        type=count,
+        default=FRAME_CLOCKS,
+        help=f"how many (default: {FRAME_CLOCKS}, one frame)",
+    )
+
+
+def main(arguments: argparse.Namespace) -> None:
+    from studio2.sim.engine.check import Checker  # Amaranth is slow to import
+
+    keys, cartridge = key_script(arguments.keys), slot(arguments)
+    has_own_rom = arguments.design is not None and arguments.system_rom is None
+    system_rom = None if has_own_rom else load_system_rom(arguments.system_rom)
+    checker = Checker(arguments.design)
+    if system_rom is not None:
+        checker.load_system_rom(system_rom)
+    if cartridge is not None:
+        checker.load_cartridge(cartridge.pages)
+    found = checker.run(arguments.clocks, keys)
+    print(
+        f"The compiled model agrees with Amaranth's simulator for {arguments.clocks} clocks, "
+        f"in {found.signals} signals and {found.memories} memories."
+    )
+    if not found.one_edge:
+        print("It takes the slower path, since it has more than the main clock's rising edge.")

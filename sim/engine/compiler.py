@@ -1,0 +1,30 @@
+"""Finds a C++ compiler."""
+
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+
+from ..errors import SimulationError
+
+
+def find_compiler() -> list[str]:
+    """The command that compiles C++: $CXX, the system's, or else the `ziglang` package's."""
+    if chosen := os.environ.get("CXX", "").strip():
+        command = [chosen] if shutil.which(chosen) else chosen.split()
+        if not shutil.which(command[0]):
+            raise SimulationError(f"CXX names {chosen!r}, which is not a program; fix or unset it")
+        return command
+    for name in ("g++", "clang++", "c++"):
+        # macOS has these even with no compiler behind them.
+        path = shutil.which(name)
+        if path and subprocess.run([path, "--version"], capture_output=True).returncode == 0:
+            return [path]
+    if importlib.util.find_spec("ziglang"):
+        return [sys.executable, "-m", "ziglang", "c++"]
+    raise SimulationError(
+        "no C++ compiler found; install g++ or clang++, or run: "
+        f"{shlex.quote(sys.executable)} -m pip install ziglang"
+    )

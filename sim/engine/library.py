@@ -1,0 +1,111 @@
+"""A compiled design, loaded: its C functions, and what it says of itself."""
+
+import ctypes
+import functools
+import json
+from ctypes import POINTER, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from studio2.firmware import Program
+
+from ..errors import SimulationError
+from . import build
+from .console import console_library
+from .design import Design, DesignSource
+
+# Each takes the handle first, except these.
+_WITHOUT_HANDLE = ("description", "create", "snapshot_size")
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "description": (c_char_p,),
+    "create": (c_void_p,),
+    "destroy": (None,),
+    "load_system_rom": (c_bool, c_char_p, c_size_t),
+    "load_cartridge": (c_bool, c_char_p, c_uint32),
+    "set_keys": (None, c_uint32),
+    "set_input": (None, c_void_p, c_void_p, c_size_t),
+    "run": (c_bool, c_uint64),
+    "is_oscillating": (c_bool,),
+    "clocks": (c_uint64,),
+    "frames": (c_uint64,),
+    "pins": (c_uint32,),
+    "picture": (c_void_p,),
+    "sound": (c_void_p, POINTER(c_size_t)),
+    "observe": (c_void_p,),
+    "row": (c_uint64, c_size_t, c_size_t),
+    "peek": (c_bool, c_uint32, c_void_p, c_size_t),
+    "poke": (c_bool, c_uint32, c_char_p, c_size_t),
+    "cells": (None, c_uint32, c_void_p, c_size_t),
+    "snapshot_size": (c_size_t,),
+    "snapshot": (None, c_void_p),
+    "restore": (c_bool, c_char_p, c_size_t),
+    "attach": (c_void_p,),
+    "run_probed": (c_bool, c_uint64),
+    "code": (c_uint32,),
+    "add_channel": (None, c_void_p, c_uint32),
+    "add_text": (c_uint32, c_char_p),
+    "start_recording": (None, c_void_p),
+    "finish_recording": (None,),
+    "take_vcd": (c_char_p,),
+}
+
+
+class Place(NamedTuple):
+    """Where a signal is among the 32-bit words that the model shows."""
+
+    width: int
+    offset: int
+
+
+@dataclass(frozen=True)
+class Description:
+    """translate/header.py writes this."""
+
+    signals: dict[str, Place]
+    signed: list[str]
+    words: int
+    line: Place | None  #: The video chip's, if there is one.
+    inputs: dict[str, list[int]]  #: The fields of each port.
+    outputs: list[str]
+    memories: dict[str, list[int]]  #: The lanes of each.
+    cpu: str  #: What the names of its signals begin with.
+    states: dict[int, str]
+    presets: dict[str, list[str]]
+    one_edge: bool  #: It takes the fast path.
+
+
+class Library(NamedTuple):
+    functions: ctypes.CDLL
+    description: Description
+    is_console: bool = False
+    program: Program | None = None  #: What the design says that it runs.
+
+
+def open_library(source: "DesignSource | Library | None") -> Library:
+    """Compiles the design, or the console, unless that has been done."""
+    if isinstance(source, Library):
+        return source
+    if source is None:
+        return load(console_library())._replace(is_console=True)
+    design = Design(source)
+    return load(build.library_for(design.header()))._replace(program=design.program)
+
+
+@functools.cache
+def load(path: Path) -> Library:
+    try:
+        functions = ctypes.CDLL(str(path))
+    except OSError as error:
+        raise SimulationError(
+            f"cannot load the compiled model ({error}); delete it, "
+            "or set STUDIO2_CACHE to a folder that allows programs"
+        ) from error
+    for name, (result, *arguments) in _FUNCTIONS.items():
+        function = getattr(functions, f"s2_{name}")
+        function.restype = result
+        function.argtypes = arguments if name in _WITHOUT_HANDLE else [c_void_p, *arguments]
+    found = json.loads(functions.s2_description())
+    found["signals"] = {name: Place(*place) for name, place in found["signals"].items()}
+    found |= {"line": found["line"] and Place(*found["line"]), "states": dict(found["states"])}
+    return Library(functions, Description(**found))

@@ -1,0 +1,123 @@
+// The generated design, and how time passes in it.
+//
+// A clock starts just after a rising edge. Inputs change then; the falling edge is in its middle.
+#pragma once
+
+#include "storage.h"
+
+namespace {
+
+#include "model.h" // generated
+
+// Far more delta cycles than any chain of wires and derived clocks that could come to rest.
+constexpr size_t MOST_DELTAS = 1000 + 16 * sizeof FIELDS / sizeof *FIELDS;
+
+struct State {
+    Variables variables;
+    Memories memories;
+    uint8_t oscillating; // it never came to rest, and so means nothing any more
+
+    void power_on() {
+        for (const Field &field : FIELDS)
+            field.store(&variables, field.init);
+        for (const Lane &lane : LANES)
+            std::memcpy(reinterpret_cast<char *>(&memories) + lane.offset, lane.image,
+                        lane.image_size);
+        settle();
+    }
+
+    Word get(int field) const { return FIELDS[field].load(&variables); }
+
+    // Does nothing for a port that the design lacks. The caller settles the design afterwards.
+    void put(int field, Word value) {
+        if (field >= 0)
+            FIELDS[field].store(&variables, value);
+    }
+
+    void drive(int field, Word value) {
+        put(field, value);
+        settle();
+    }
+
+    void settle(Journal *journal = nullptr) {
+        if constexpr (!ONE_EDGE) {
+            for (size_t count = 0; count < MOST_DELTAS && !oscillating; count++) {
+                Variables before;
+                std::memcpy(&before, &variables, sizeof before);
+                bool wrote = delta(before, variables, memories, journal);
+                if (!wrote && !std::memcmp(&before, &variables, sizeof before))
+                    return;
+            }
+            oscillating = true;
+        }
+    }
+
+    INLINE Taps taps() const { return sense(variables, memories); }
+
+    // The first half of a clock.
+    void fall(Journal *journal = nullptr) {
+        if constexpr (!ONE_EDGE) {
+            put(CLOCK_FIELD, 0);
+            settle(journal);
+        }
+    }
+
+    // The second half, and its closing edge.
+    void rise(Journal *journal = nullptr) {
+        if constexpr (ONE_EDGE) {
+            delta(variables, variables, memories, journal);
+        } else {
+            put(CLOCK_FIELD, 1);
+            settle(journal);
+        }
+    }
+
+    // The logic uses values as addresses without checking them, so none may be too wide.
+    bool is_possible() const {
+        Word excess = 0;
+        for (const Field &field : FIELDS)
+            excess |= field.load(&variables) & ~field.mask();
+        for (const Lane &lane : LANES)
+            if (lane.width != 8 * lane.size)
+                for (size_t row = 0; row < lane.depth; row++)
+                    excess |= lane.load(&memories, row) & ~lane.mask();
+        return !excess;
+    }
+};
+
+// Runs a design on from where it is, and then puts everything back.
+class Excursion {
+public:
+    Journal journal;
+
+    explicit Excursion(State &state) : state(state), oscillating(state.oscillating) {
+        std::memcpy(&variables, &state.variables, sizeof variables);
+    }
+
+    ~Excursion() {
+        for (size_t i = journal.size(); i--;)
+            std::memcpy(journal[i].row, &journal[i].before, journal[i].size);
+        std::memcpy(&state.variables, &variables, sizeof variables);
+        state.oscillating = oscillating;
+    }
+
+    // One clock. Returns the taps as they were before its closing edge.
+    Taps tick() {
+        state.fall(&journal);
+        Taps taps = state.taps();
+        state.rise(&journal);
+        return taps;
+    }
+
+private:
+    State &state;
+    Variables variables;
+    uint8_t oscillating;
+};
+
+constexpr uint32_t LAST_CLOCK = CYCLE_CLOCKS - 1;
+
+// How long an excursion waits for a CPU whose clock is divided, or has stopped.
+constexpr uint32_t PATIENCE = 4096;
+
+} // namespace

@@ -1,0 +1,78 @@
+// Follows the CPU from its bus: what each clock begins with, and the bytes of each instruction.
+#pragma once
+
+#include "design.h"
+
+namespace {
+
+// sim/engine/probe.py has the same numbers.
+enum Event : uint32_t {
+    FETCH = 1, READ = 2, WRITE = 4, INTERRUPT = 8, DMA = 16,
+    Q_RISE = 32, Q_FALL = 64, CYCLE = 128, LINE = 256, UNNAMED = 512,
+};
+
+// Up to three bytes, the first lowest, and above them how many have crossed the bus.
+using Code = uint32_t;
+constexpr uint32_t LONGEST_CODE = 3, COUNT_SHIFT = 8 * LONGEST_CODE;
+
+struct Follower {
+    uint32_t fetched; // the address of the instruction in hand
+    Code code;        // its bytes so far
+    Code finished;    // `code`, as the last machine cycle ended
+    uint32_t cycles;  // that have begun, modulo 2^32
+    uint32_t position, clock, state, sc, line, q;
+
+    void power_on() { position = LONGEST_CODE, clock = CYCLE_CLOCKS, sc = CODE_EXECUTE; }
+
+    // Takes the taps before a closing edge.
+    INLINE void closing(const Taps &taps) {
+        // An instruction that a reset cuts short misses a byte, and takes no more.
+        if (taps.clock == LAST_CLOCK && position < LONGEST_CODE && code >> COUNT_SHIFT >= position) {
+            uint32_t shift = 8 * position;
+            code = (code & ((1u << shift) - 1)) | taps.bus << shift | (position + 1) << COUNT_SHIFT;
+        }
+    }
+
+    // Takes the taps after it, and returns the events. A CPU that waits in a clock has no new ones.
+    INLINE uint32_t opening(const Taps &taps) {
+        uint32_t events = 0;
+        if (taps.clock == 0 && (clock != 0 || taps.state != state))
+            events = begin_cycle(taps);
+        if (taps.clock == ACCESS_CLOCK && clock != ACCESS_CLOCK)
+            events = !taps.mwr_n * WRITE | (!taps.mrd_n && taps.sc == CODE_EXECUTE) * READ;
+        if (taps.q != q)
+            events |= taps.q ? Q_RISE : Q_FALL;
+        clock = taps.clock, state = taps.state, q = taps.q;
+        return events;
+    }
+
+    // The instruction in hand, with the bytes that are yet to cross the bus.
+    Code whole_code(State &design) const {
+        Follower ahead = *this;
+        Excursion excursion(design);
+        for (uint32_t waited = 0; waited < PATIENCE && ahead.position < LONGEST_CODE; waited++) {
+            ahead.closing(excursion.tick());
+            if (ahead.opening(design.taps()) & FETCH)
+                return ahead.finished;
+        }
+        return ahead.code;
+    }
+
+private:
+    // The byte is on the bus, and a write has reached the RAM.
+    static constexpr uint32_t ACCESS_CLOCK = 6;
+
+    INLINE uint32_t begin_cycle(const Taps &taps) {
+        uint32_t events = CYCLE | (taps.line != line) * LINE | (taps.sc == CODE_FETCH) * FETCH |
+                          (taps.sc == CODE_INTERRUPT) * INTERRUPT |
+                          (taps.sc == CODE_DMA && sc != CODE_DMA) * DMA;
+        cycles++, line = taps.line, sc = taps.sc, finished = code;
+        if (events & FETCH)
+            fetched = taps.address, code = position = 0;
+        else
+            position = sc == CODE_EXECUTE && position < LONGEST_CODE ? position + 1 : LONGEST_CODE;
+        return events;
+    }
+};
+
+} // namespace

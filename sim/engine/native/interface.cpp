@@ -1,0 +1,219 @@
+// The C interface of a compiled design. docs/engine.md lists it, and sim/engine/model.py calls it.
+// A handle is for one thread at a time.
+
+#include <cstdlib>
+#include <utility>
+
+#include "access.h"
+#include "machine.h"
+#include "probe.h"
+
+#ifdef _WIN32
+#define EXPORT extern "C" __declspec(dllexport)
+#else
+#define EXPORT extern "C" __attribute__((visibility("default")))
+#endif
+
+namespace {
+
+// A snapshot fits only the model that made it. MODEL_KEY is a digest of all its sources.
+struct Snapshot {
+    char key[sizeof MODEL_KEY];
+    Machine machine;
+};
+
+// Pages of zeros cost nothing until they are used, and padding is the same in every snapshot.
+template <class Plain> Plain *zeros() { return static_cast<Plain *>(std::calloc(1, sizeof(Plain))); }
+
+} // namespace
+
+struct Handle {
+    Machine *machine = zeros<Machine>();
+    Shared *shared = nullptr;
+    Recorder recorder;
+    bool recording = false;
+    uint32_t words[OBSERVED_WORDS] = {};
+    std::string vcd;
+
+    ~Handle() { std::free(machine), std::free(shared); }
+};
+
+// The design's signals, ports and memories, as JSON.
+EXPORT const char *s2_description() { return DESCRIPTION; }
+
+EXPORT Handle *s2_create() {
+    Handle *handle = new Handle;
+    handle->machine->power_on();
+    return handle;
+}
+
+EXPORT void s2_destroy(Handle *handle) { delete handle; }
+
+// These two say whether the design has a place for the ROM.
+EXPORT bool s2_load_system_rom(Handle *handle, const uint8_t *image, size_t size) {
+    if (!SYSTEM_ROM || size > SYSTEM_ROM->depth)
+        return false;
+    State &state = handle->machine->state;
+    for (size_t row = 0; row < SYSTEM_ROM->depth; row++)
+        SYSTEM_ROM->store(&state.memories, row < size ? image[row] : OPEN_BUS, row);
+    state.settle();
+    return true;
+}
+
+// `image` has all of the slot's pages, and bit p of `claimed` says that the cartridge has page p.
+EXPORT bool s2_load_cartridge(Handle *handle, const uint8_t *image, uint32_t claimed) {
+    if (!CARTRIDGE || !PAGE_TABLE)
+        return false;
+    State &state = handle->machine->state;
+    for (size_t row = 0; row < SLOT_PAGES * PAGE_SIZE && row < CARTRIDGE->depth; row++)
+        CARTRIDGE->store(&state.memories, image[row], row);
+    for (size_t page = 0; page < SLOT_PAGES && page < PAGE_TABLE->depth; page++) {
+        Word entry = (claimed >> page & 1) * PAGE_CLAIMED | (claimed != 0) * PAGE_PRESENT;
+        PAGE_TABLE->store(&state.memories, entry, page);
+    }
+    state.settle();
+    return true;
+}
+
+EXPORT void s2_set_keys(Handle *handle, uint32_t down) { handle->machine->set_keys(down); }
+
+// An input has a field for each 64 bits, and they change together.
+EXPORT void s2_set_input(Handle *handle, const int *fields, const Word *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        handle->machine->state.put(fields[i], values[i]);
+    handle->machine->state.settle();
+}
+
+// Runs until a frame ends, and says so, or for `limit` clocks.
+EXPORT bool s2_run(Handle *handle, uint64_t limit) {
+    Nobody nobody;
+    return handle->machine->run(limit, nobody);
+}
+
+EXPORT bool s2_is_oscillating(Handle *handle) { return handle->machine->state.oscillating; }
+
+EXPORT uint64_t s2_clocks(Handle *handle) { return handle->machine->clocks; }
+
+EXPORT uint64_t s2_frames(Handle *handle) { return handle->machine->frames; }
+
+EXPORT uint32_t s2_pins(Handle *handle) { return handle->machine->pins; }
+
+EXPORT const uint8_t *s2_picture(Handle *handle) { return handle->machine->television.picture; }
+
+// The samples of a frame that has just ended.
+EXPORT const int16_t *s2_sound(Handle *handle, size_t *count) {
+    *count = handle->machine->loudspeaker.in_last_frame;
+    return handle->machine->loudspeaker.samples;
+}
+
+// Every signal as it is now, at the offsets that the description gives.
+EXPORT const uint32_t *s2_observe(Handle *handle) {
+    observe(handle->machine->state.variables, handle->machine->state.memories, handle->words);
+    return handle->words;
+}
+
+EXPORT Word s2_row(Handle *handle, size_t lane, size_t row) {
+    return LANES[lane].load(&handle->machine->state.memories, row);
+}
+
+// Says whether the CPU could be made to read them.
+EXPORT bool s2_peek(Handle *handle, uint32_t address, uint8_t *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int byte = Access(handle->machine->state).read(uint16_t(address + i));
+        if (byte == NO_ANSWER)
+            return false;
+        bytes[i] = byte;
+    }
+    return true;
+}
+
+// Changes all of the bytes if they are all in RAM, and says so; otherwise none.
+EXPORT bool s2_poke(Handle *handle, uint32_t address, const uint8_t *bytes, size_t count) {
+    State &state = handle->machine->state;
+    for (size_t i = 0; i < count; i++)
+        if (rows_at(state, uint16_t(address + i), bytes[i]).empty())
+            return false;
+    for (size_t i = 0; i < count; i++)
+        poke(state, uint16_t(address + i), bytes[i]);
+    return true;
+}
+
+// For each address, a number that only its mirrors share, or 0 if it is not RAM.
+EXPORT void s2_cells(Handle *handle, uint32_t address, uint64_t *cells, size_t count) {
+    State &state = handle->machine->state;
+    bool answers = Access(state).read(address) != NO_ANSWER;
+    for (size_t i = 0; i < count; i++)
+        cells[i] = answers ? cell_at(state, uint16_t(address + i)) : 0;
+}
+
+EXPORT size_t s2_snapshot_size() { return sizeof(Snapshot); }
+
+EXPORT void s2_snapshot(Handle *handle, char *snapshot) {
+    std::memset(snapshot, 0, offsetof(Snapshot, machine));
+    std::memcpy(snapshot, MODEL_KEY, sizeof MODEL_KEY);
+    std::memcpy(snapshot + offsetof(Snapshot, machine), handle->machine, sizeof(Machine));
+}
+
+// Refuses another model's snapshot, or one that it could not safely run from.
+EXPORT bool s2_restore(Handle *handle, const char *snapshot, size_t size) {
+    if (size != sizeof(Snapshot) || std::memcmp(snapshot, MODEL_KEY, sizeof MODEL_KEY))
+        return false;
+    Machine *machine = zeros<Machine>();
+    std::memcpy(machine, snapshot + offsetof(Snapshot, machine), sizeof(Machine));
+    bool is_possible = machine->is_possible();
+    if (is_possible)
+        std::swap(machine, handle->machine);
+    std::free(machine);
+    if (is_possible && handle->shared) {
+        handle->shared->seen = 0;
+        Probe{*handle->shared}.publish(*handle->machine);
+    }
+    return is_possible;
+}
+
+// The rest is for the probe, which this attaches.
+EXPORT Shared *s2_attach(Handle *handle) {
+    return handle->shared ? handle->shared : handle->shared = zeros<Shared>();
+}
+
+// As `s2_run`, but it also ends at the events that are asked for.
+EXPORT bool s2_run_probed(Handle *handle, uint64_t limit) {
+    Probe probe{*s2_attach(handle)};
+    RecordingProbe recording{probe, handle->recorder, handle->words};
+    Machine &machine = *handle->machine;
+    bool frame_ended = handle->recording ? machine.run(limit, recording) : machine.run(limit, probe);
+    probe.publish(machine);
+    return frame_ended;
+}
+
+EXPORT Code s2_code(Handle *handle) {
+    return handle->machine->follower.whole_code(handle->machine->state);
+}
+
+EXPORT void s2_add_channel(Handle *handle, const uint32_t *words, uint32_t width) {
+    handle->recorder.add(words, width);
+}
+
+EXPORT uint32_t s2_add_text(Handle *handle, const char *text) {
+    handle->recorder.texts.push_back(text);
+    return handle->recorder.texts.size() - 1;
+}
+
+// With null, the recording is VCD text.
+EXPORT void s2_start_recording(Handle *handle, const Recorder::Fst *fst) {
+    if (fst)
+        handle->recorder.fst = *fst;
+    handle->recording = true;
+}
+
+EXPORT void s2_finish_recording(Handle *handle) {
+    handle->recorder.finish(2 * handle->machine->clocks);
+    handle->recording = false;
+}
+
+// The VCD text since the last call, valid until the next.
+EXPORT const char *s2_take_vcd(Handle *handle) {
+    handle->vcd.swap(handle->recorder.vcd);
+    handle->recorder.vcd.clear();
+    return handle->vcd.c_str();
+}

@@ -1,0 +1,122 @@
+// A design with a television and a loudspeaker on its pins, and the loop that clocks it.
+#pragma once
+
+#include "design.h"
+#include "follower.h"
+#include "loudspeaker.h"
+#include "television.h"
+
+namespace {
+
+enum Pin : uint32_t { VIDEO = 1, SYNC_N = 2, SPEAKER = 4 };
+
+INLINE uint32_t pins_of(const Taps &taps) {
+    return taps.video * VIDEO | taps.sync_n * SYNC_N | taps.speaker * SPEAKER;
+}
+
+// All that decides what happens next. It holds no pointer, so a snapshot is a copy of its bytes.
+struct Machine {
+    uint64_t clocks, frames;
+    uint32_t pins; // during the last clock
+    uint32_t keys;
+    Television television;
+    Loudspeaker loudspeaker;
+    Follower follower; // up to date only if every run has been probed
+    State state;
+
+    // Its memory must be zeros.
+    void power_on() {
+        follower.power_on();
+        state.power_on();
+        state.drive(CE_FIELD, 1);
+        keys = ~0u;
+        set_keys(0);
+    }
+
+    // Bit n is key n of the facts' KEYS. A port whose keys have not changed is left alone.
+    void set_keys(uint32_t down) {
+        uint32_t changed = down ^ keys, pad = (1u << PAD_KEYS) - 1, shift = 0;
+        for (int field : {KEYS_A_FIELD, KEYS_B_FIELD, CLEAR_FIELD}) {
+            if (changed >> shift & pad)
+                state.drive(field, down >> shift & pad);
+            shift += PAD_KEYS;
+        }
+        keys = down;
+    }
+
+    // Runs until a frame ends, and says so, or for `limit` clocks, or until the observer stops it.
+    template <class Observer> INLINE bool run(uint64_t limit, Observer &observer) {
+        for (uint64_t end = clocks + limit; clocks != end;) {
+            bool whole = Observer::SKIMS && end - clocks >= CYCLE_CLOCKS && whole_cycle(observer);
+            bool frame_ended = !whole && one_clock(observer);
+            if (observer.stops(*this) || frame_ended || (!ONE_EDGE && state.oscillating))
+                return frame_ended;
+        }
+        return false;
+    }
+
+    bool is_possible() const {
+        return clocks >> 56 == 0 && loudspeaker.is_possible(clocks, television.frame_start) &&
+               television.is_possible(clocks) && follower.fetched >> 16 == 0 && state.is_possible();
+    }
+
+private:
+    template <class Observer> INLINE bool one_clock(Observer &observer) {
+        observer.first_half(*this);
+        state.fall();
+        Taps taps = state.taps();
+        observer.second_half(*this, taps);
+        state.rise();
+        uint64_t now = clocks++;
+        return (pins_of(taps) != pins || now == television.deadline) && hear(now, pins_of(taps));
+    }
+
+    // The same as eight of `one_clock`, unless it declines; and then it has changed nothing.
+    template <class Observer> INLINE bool whole_cycle(Observer &observer) {
+        uint64_t all = 0, start = clocks; // a byte of pins for each clock
+        bool quiet = false;
+        auto accept = [&](const Taps(&taps)[CYCLE_CLOCKS]) __attribute__((always_inline)) {
+#pragma GCC unroll 8
+            for (uint32_t clock = 0; clock < CYCLE_CLOCKS; clock++)
+                all |= uint64_t(pins_of(taps[clock])) << 8 * clock;
+            quiet = all == pins * 0x0101010101010101 && television.deadline >= start + CYCLE_CLOCKS;
+            auto is_sync = [&](uint32_t clock) { return !(all >> 8 * clock & SYNC_N); };
+            return (quiet || !television.may_end(start, is_sync)) && observer.skims(*this, taps);
+        };
+        if (!cycle(state.variables, state.memories, accept))
+            return false;
+        clocks = start + CYCLE_CLOCKS;
+        if (!quiet)
+            hear_cycle(start, all);
+        return true;
+    }
+
+    __attribute__((noinline)) void hear_cycle(uint64_t now, uint64_t all) {
+        for (; now != clocks; now++, all >>= 8)
+            if (uint8_t(all) != pins || now == television.deadline)
+                hear(now, uint8_t(all));
+    }
+
+    // Takes the pins as they are during clock `now`. Returns whether that clock ends a frame.
+    __attribute__((noinline)) bool hear(uint64_t now, uint32_t new_pins) {
+        if ((new_pins ^ pins) & SPEAKER)
+            loudspeaker.update(now, new_pins & SPEAKER);
+        pins = new_pins;
+        if (!television.update(now, pins & VIDEO, !(pins & SYNC_N)))
+            return false;
+        loudspeaker.end_frame(now + 1);
+        frames++;
+        return true;
+    }
+};
+
+// An observer is told of each half of a clock, or else `skims` a whole cycle or declines to.
+struct Nobody {
+    static constexpr bool SKIMS = true;
+    INLINE void first_half(Machine &) {}
+    INLINE void second_half(Machine &, const Taps &) {}
+    INLINE bool skims(Machine &, const Taps (&)[CYCLE_CLOCKS]) { return true; }
+    INLINE bool stops(Machine &) { return false; }
+};
+
+} // namespace

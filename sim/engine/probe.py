@@ -1,0 +1,86 @@
+"""A model with a probe, which stops at events and records. The other side is native/probe.h."""
+
+import ctypes
+import enum
+from ctypes import c_uint8, c_uint32, c_void_p
+
+from .library import Library
+from .model import ADDRESSES, Model
+
+
+class Event(enum.IntFlag):
+    """What a clock can begin with. The first three have an address."""
+
+    FETCH = 1
+    READ = 2  # by an instruction, in clock 6
+    WRITE = 4  # in clock 6
+    INTERRUPT = 8
+    DMA = 16  # the first cycle of a burst
+    Q_RISE = 32
+    Q_FALL = 64
+    CYCLE = 128
+    LINE = 256
+    UNNAMED = 512  # while recording: the fetch of an instruction that has no text yet
+
+
+class _Named(ctypes.Structure):
+    _fields_ = tuple(
+        (name, c_uint32) for name in ("code", "mask", "instruction_text", "label_text")
+    )
+
+
+class Shared(ctypes.Structure):
+    _fields_ = (
+        *((name, c_uint32) for name in ("stop_anywhere", "seen")),
+        *((name, c_uint32) for name in ("address", "fetched", "finished", "cycles", "frame")),
+        *((name, c_uint32) for name in ("state_text", "instruction_text", "label_text")),
+        ("stop_at", c_uint8 * ADDRESSES),
+        ("named", _Named * ADDRESSES),
+        ("state_texts", c_uint32 * 256),
+    )
+
+
+def code_bytes(code: int) -> bytes:
+    """The bytes in a `Code` of native/follower.h."""
+    return code.to_bytes(4, "little")[: code >> 24]
+
+
+class Probe(Model):
+    def __init__(self, library: Library) -> None:
+        super().__init__(library)
+        self.shared = Shared.from_address(self._c.s2_attach(self._handle))
+        self._run = self._c.s2_run_probed
+
+    def shared_word(self, name: str) -> int:
+        return ctypes.addressof(self.shared) + int(getattr(Shared, name).offset)
+
+    def code(self) -> bytes:
+        """What crosses the bus in the instruction in hand, which may be more than its own bytes."""
+        return code_bytes(self._c.s2_code(self._handle))
+
+    def name_instruction(self, code: bytes, instruction_text: int, label_text: int) -> None:
+        """Gives the instruction in hand its texts, for as long as its address holds `code`."""
+        shared, mask = self.shared, (1 << 8 * len(code)) - 1
+        shared.instruction_text, shared.label_text = instruction_text, label_text
+        shared.named[shared.fetched] = (
+            int.from_bytes(code, "little"),
+            mask,
+            instruction_text,
+            label_text,
+        )
+
+    def add_channel(self, storage: int, width: int) -> None:
+        self._c.s2_add_channel(self._handle, storage, width)
+
+    def add_text(self, text: str) -> int:
+        return int(self._c.s2_add_text(self._handle, text.encode()))
+
+    def start_recording(self, fst: list[int] | None) -> None:
+        """`fst` is the addresses in `Recorder::Fst`."""
+        self._c.s2_start_recording(self._handle, fst and (c_void_p * len(fst))(*fst))
+
+    def finish_recording(self) -> None:
+        self._c.s2_finish_recording(self._handle)
+
+    def take_vcd(self) -> bytes:
+        return bytes(self._c.s2_take_vcd(self._handle))

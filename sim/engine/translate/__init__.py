@@ -1,0 +1,1 @@
+"""Turns an Amaranth design into C++. docs/engine.md describes the steps."""

@@ -1,0 +1,205 @@
+"""Writes logic as C++. Nothing that the user named appears in it, except inside strings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from .circuit import Circuit, Effects, Write
+from .logic import ONE, ZERO, Bit, Bits, Graph, Node, node_of, position_of
+from .unroll import Cycle
+
+_EXPRESSIONS = {
+    "and": "{0} & {1}",
+    "or": "{0} | {1}",
+    "xor": "{0} ^ {1}",
+    "mux": "{0} ? {1} : {2}",
+    "add": "({0} + {1}) & {mask}",
+    "subtract": "({0} - {1}) & {mask}",
+    "multiply": "({0} * {1}) & {mask}",
+    "divide": "divide({0}, {1})",
+    "remainder": "modulo({0}, {1})",
+    "shift_left": "({0} << {1}) & {mask}",
+    "shift_right": "{0} >> {1}",
+    "less": "{0} < {1}",
+    "parity": "__builtin_parityll({0})",
+}
+_WORTH_A_MASK = 3  # copies of one bit
+
+
+def number(value: int) -> str:
+    return f"{value:#x}ull"
+
+
+def size_of(width: int) -> int:
+    """The bytes that hold so many bits."""
+    return next(size for size in (1, 2, 4, 8) if width <= 8 * size)
+
+
+def type_of(width: int) -> str:
+    return f"uint{8 * size_of(width)}_t"
+
+
+def string(data: bytes) -> str:
+    lines = (data[start : start + 1024] for start in range(0, len(data) or 1, 1024))
+    return "\n".join('"' + "".join(map(_ESCAPES.__getitem__, line)) + '"' for line in lines)
+
+
+_ESCAPES = [chr(n) if 32 <= n < 127 and chr(n) not in '"\\?' else f"\\{n:03o}" for n in range(256)]
+
+
+class Body:
+    """The statements of one function, which reads variables from `now` and rows from `rows`."""
+
+    def __init__(self, graph: Graph, tables: dict[tuple[int, ...], int]) -> None:
+        self.lines: list[str] = []
+        self._graph, self._tables = graph, tables
+        self._computed: set[int] = set()
+
+    def compute(self, bits: Iterable[Bit]) -> None:
+        for each in self._graph.cone(bits):
+            if each not in self._computed:
+                self._computed.add(each)
+                self.lines.append(
+                    f"const Word n{each} = {self._operation(self._graph.nodes[each])};"
+                )
+
+    def value(self, bits: Bits) -> str:
+        """An expression for at most a word of bits, which have been computed."""
+        copies: dict[Bit, list[int]] = defaultdict(list)
+        for place, bit in enumerate(bits):
+            if bit > ONE:
+                copies[bit & ~1].append(place)
+        terms, moves = [], defaultdict[tuple[int, int], int](int)
+        for bit, places in copies.items():
+            source, position = node_of(bit), position_of(bit)
+            if len(places) >= _WORTH_A_MASK:
+                mask = number(sum(1 << place for place in places))
+                terms.append(f"(-{self.value((bit,))} & {mask})")
+                continue
+            for place in places:
+                moves[source, place - position] |= 1 << position
+        for (source, distance), taken in moves.items():
+            term = self._masked(source, taken)
+            shift = f"<< {distance}" if distance > 0 else f">> {-distance}"
+            terms.append(f"({term} {shift})" if distance else term)
+        flipped = sum((bit & 1) << place for place, bit in enumerate(bits))
+        joined = terms[0] if len(terms) == 1 else f"({' | '.join(terms)})"
+        if not terms:
+            return number(flipped)
+        return f"({joined} ^ {number(flipped)})" if flipped else joined
+
+    def update(self, effects: Effects) -> None:
+        for variable, bits in effects.updates.items():
+            self.lines.append(f"next.v{variable} = {self.value(bits)};")
+
+    def describe(self, write: Write) -> str:
+        """An initialiser for a `Write`."""
+        parts = (write.enable,), write.address, (ZERO,) * write.start + write.data
+        return f"{{{', '.join(map(self.value, parts))}}}"
+
+    def _masked(self, source: int, mask: int) -> str:
+        whole = mask == (1 << self._graph.nodes[source].width) - 1
+        return f"n{source}" if whole else f"(n{source} & {number(mask)})"
+
+    def _operation(self, node: Node) -> str:
+        if node.kind == "all":
+            return " & ".join(self._tests(node.operands[0]))
+        operands = [self.value(bits) for bits in node.operands]
+        match node.kind:
+            case "variable":
+                return f"now.v{node.detail}"
+            case "read":
+                return f"rows.m{node.detail}[{operands[0]}]"
+            case "table":
+                return (
+                    f"TABLE{self._tables.setdefault(node.detail, len(self._tables))}[{operands[0]}]"
+                )
+        return _EXPRESSIONS[node.kind].format(*operands, mask=number((1 << node.width) - 1))
+
+    def _tests(self, bits: Bits) -> Iterator[str]:
+        """One comparison for all the bits of each node."""
+        masks, levels = defaultdict[int, int](int), defaultdict[int, int](int)
+        for bit in bits:
+            masks[node_of(bit)] |= 1 << position_of(bit)
+            levels[node_of(bit)] |= (~bit & 1) << position_of(bit)
+        for source, mask in masks.items():
+            yield f"({self._masked(source, mask)} == {number(levels[source])})"
+
+
+def _perform(write: Write, pending: str, journal: str) -> str:
+    mask = number((1 << len(write.data)) - 1 << write.start)
+    return f"perform({pending}, rows.m{write.lane}, {mask}, {journal});"
+
+
+def storage(circuit: Circuit, stored: Sequence[int]) -> Iterator[str]:
+    """The structs. The widest members come first, so that there is no padding between them."""
+    widths = {variable: len(circuit.variables[variable].bits) for variable in stored}
+    yield "struct Variables {"
+    for variable in sorted(stored, key=lambda variable: -size_of(widths[variable])):
+        yield f"{type_of(widths[variable])} v{variable};"
+    yield "};\nstruct Memories {"
+    for lane, (width, depth, _) in enumerate(circuit.lanes):
+        yield f"{type_of(width)} m{lane}[{depth}];"
+    yield "};\nconstexpr Field FIELDS[] = {"
+    for variable, width in widths.items():
+        init = number(circuit.variables[variable].init)
+        yield f"{{offsetof(Variables, v{variable}), {size_of(width)}, {width}, {init}}},"
+    yield "};\nconstexpr Lane LANES[] = {"
+    for lane, (width, depth, rows) in enumerate(circuit.lanes):
+        size = size_of(width)
+        image = b"".join(row.to_bytes(size, "little") for row in rows).rstrip(b"\0")
+        place = f"offsetof(Memories, m{lane}), {size}, {width}"
+        yield f"{{{{{place}, 0}}, {depth}, {len(image)}, {string(image)}}},"
+    yield "};"
+
+
+def tables(found: dict[tuple[int, ...], int]) -> Iterator[str]:
+    for rows, table in found.items():
+        kind = type_of(max(rows).bit_length())
+        yield f"constexpr {kind} TABLE{table}[] = {{{', '.join(map(number, rows))}}};"
+
+
+def delta(graph: Graph, found: dict[tuple[int, ...], int], steps: list[Effects]) -> Iterator[str]:
+    yield "bool delta(const Variables &now, Variables &next, Memories &rows, Journal *journal) {"
+    writes = [write for effects in steps for write in effects.writes]
+    yield f"Write writes[{len(writes) + 1}] = {{}};"
+    first = 0
+    for effects in steps:
+        body = Body(graph, found)
+        body.compute([effects.condition])
+        body.lines.append(f"if ({body.value((effects.condition,))}) {{")
+        body.compute(effects.inputs())
+        body.update(effects)
+        for index, write in enumerate(effects.writes, first):
+            body.lines.append(f"writes[{index}] = {body.describe(write)};")
+        first += len(effects.writes)
+        yield from ["{", *body.lines, "}}"]
+    yield "bool wrote = false;"
+    for index, write in enumerate(writes):
+        yield f"wrote |= {_perform(write, f'writes[{index}]', 'journal')}"
+    yield "return wrote;\n}"
+
+
+def taps(body: Body, values: dict[str, Bits]) -> str:
+    """An initialiser for `Taps`."""
+    body.compute(bit for bits in values.values() for bit in bits)
+    return f"{{{', '.join(f'uint32_t({body.value(bits)})' for bits in values.values())}}}"
+
+
+def cycles(found: dict[tuple[int, ...], int], versions: list[Cycle]) -> Iterator[str]:
+    """`cycle` takes the first version whose guard holds, if `accept` likes its taps."""
+    yield "template <class Accept>"
+    yield "INLINE bool cycle(Variables &next, Memories &rows, Accept accept) {"
+    yield "const Variables &now = next;"
+    for graph, effects, clocks in versions:
+        body = Body(graph, found)
+        body.compute([effects.condition])
+        body.lines.append(f"if (__builtin_expect({body.value((effects.condition,))}, 1)) {{")
+        seen = ", ".join([taps(body, values) for values in clocks])
+        body.lines.append(f"const Taps taps[] = {{{seen}}};\nif (!accept(taps)) return false;")
+        body.compute(effects.inputs())
+        body.update(effects)
+        yield from ["{", *body.lines]
+        for write in effects.writes:
+            yield _perform(write, f"Write{body.describe(write)}", "nullptr")
+        yield "return true;\n}}"
+    yield "return false;\n}"

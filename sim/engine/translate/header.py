@@ -1,0 +1,196 @@
+"""The generated header: a design's logic, its bindings, and its description for the tools."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from amaranth.hdl import Signal, Value
+from amaranth.lib import data
+
+from studio2.hdl import StateCode, facts
+from studio2.hdl.chips.insides import Levels
+from studio2.hdl.consoles.cartridge import PageEntry
+
+from ... import picture
+from ...errors import SimulationError
+from ..ports import CONSOLE_INPUTS, CONSOLE_OUTPUTS
+from . import cpp
+from .logic import Bits, constant, join, pieces
+from .netlist import Netlist
+from .schedule import schedule
+from .survey import Survey
+from .unroll import unroll
+
+MAX_OPERATIONS = 50_000  # more would take the C++ compiler many minutes
+_OBSERVED_BITS = 32  # in each word that Python and the recorder read
+_ABSENT = -1
+
+
+def generate(survey: Survey) -> str:
+    return "\n".join(_Header(survey).lines()) + "\n"
+
+
+class _Header:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._netlist = netlist = Netlist(survey)
+        self._circuit = circuit = netlist.circuit
+        cpu, insides = survey.cpu, survey.insides
+
+        signals = {name: netlist.bits(signal) for name, signal in survey.signals.items()}
+        scratch_pad = netlist.lanes[insides.scratch_pad]
+        for number in range(insides.scratch_pad.depth):
+            address = constant(number, (insides.scratch_pad.depth - 1).bit_length())
+            signals[survey.name(cpu, f"r{number:x}")] = circuit.read(scratch_pad, address)
+
+        taps = {
+            name: netlist.bits(survey.outputs[name]) if name in survey.outputs else (level,)
+            for name, level in CONSOLE_OUTPUTS.items()
+        }
+        for name in ("clock", "state", "sc", "address", "bus", "mrd_n", "mwr_n", "q"):
+            taps[name] = signals[survey.name(cpu, name)]
+        taps["line"] = netlist.bits(survey.display._beam()[0]) if survey.display else ()
+
+        always = [(netlist.overruled, 0)]
+        expected = [[*always, *self._levels(levels)] for levels in insides.ordinary_cycle]
+        assumed = (bits for levels in expected for bits, _ in levels)
+        self._plan = plan = schedule(circuit, join([*signals.values(), *taps.values(), *assumed]))
+        self._signals = {name: self._settled(bits) for name, bits in signals.items() if bits}
+        self._taps = {name: self._settled(bits) for name, bits in taps.items()}
+        self._expected = [[(self._settled(b), v) for b, v in levels] for levels in expected]
+        self._fields = {variable: index for index, variable in enumerate(plan.stored)}
+
+        needed = join([*self._signals.values(), *(effects.inputs() for effects in plan.effects)])
+        if (size := len(circuit.graph.cone(needed))) > MAX_OPERATIONS:
+            raise SimulationError(
+                f"the design has {size:,} operations, and the limit is {MAX_OPERATIONS:,}; "
+                "simulate a smaller part of it"
+            )
+
+        # Signals that are wired together share their words.
+        self._offsets: dict[Bits, int] = {}
+        self._words: list[Bits] = []
+        for bits in dict.fromkeys([*self._signals.values(), self._taps["line"]]):
+            self._offsets[bits] = len(self._words)
+            self._words += [bits[piece] for piece in pieces(len(bits), _OBSERVED_BITS)]
+
+    def lines(self) -> Iterator[str]:
+        tables: dict[tuple[int, ...], int] = {}
+        functions = list(self._functions(tables))
+        yield from _constants()
+        yield from cpp.storage(self._circuit, self._plan.stored)
+        yield f"struct Taps {{ uint32_t {', '.join(self._taps)}; }};"
+        yield from cpp.tables(tables)
+        yield from functions
+        yield from self._bindings()
+        description = json.dumps(self._description(), separators=(",", ":"))
+        yield f"constexpr char DESCRIPTION[] = {cpp.string(description.encode())};"
+
+    def _levels(self, levels: Levels) -> list[tuple[Bits, int]]:
+        return [(self._bits(signal), level) for signal, level in levels]
+
+    def _bits(self, value: Any) -> Bits:
+        signal = Value.cast(value)
+        assert isinstance(signal, Signal)
+        return self._netlist.bits(signal)
+
+    def _settled(self, bits: Bits) -> Bits:
+        return tuple(self._plan.watched[bit] for bit in bits)
+
+    def _functions(self, tables: dict[tuple[int, ...], int]) -> Iterator[str]:
+        graph, plan = self._circuit.graph, self._plan
+        yield from cpp.delta(graph, tables, plan.effects)
+
+        body = cpp.Body(graph, tables)
+        result = cpp.taps(body, self._taps)
+        yield "INLINE Taps sense(const Variables &now, const Memories &rows) {"
+        yield from [*body.lines, f"return {result};\n}}"]
+
+        body = cpp.Body(graph, tables)
+        body.compute(join(self._words))
+        yield "void observe(const Variables &now, const Memories &rows, uint32_t *words) {"
+        yield from body.lines
+        yield from (f"words[{n}] = {body.value(bits)};" for n, bits in enumerate(self._words))
+        yield "}"
+
+        versions = []
+        if plan.one_edge:
+            versions = unroll(self._circuit, plan.effects[0], self._taps, self._expected)
+        yield from cpp.cycles(tables, versions)
+
+    def _fields_of(self, bits: Bits) -> list[int]:
+        """None, for a signal that only follows others."""
+        variables = self._circuit.variables_in(bits)
+        return [
+            self._fields[n] for n in variables if n in self._fields and n not in self._circuit.wires
+        ]
+
+    def _bindings(self) -> Iterator[str]:
+        survey, netlist, insides = self._survey, self._netlist, self._survey.insides
+        fields = {
+            "clock": (self._circuit.clock,),
+            "overruled": netlist.overruled,
+            "mwr_n": self._bits(survey.cpu.mwr_n),
+            **{name: self._bits(insides.signals[name]) for name in ("address", "d")},
+            **{name: netlist.inputs.get(name, ()) for name in CONSOLE_INPUTS},
+        }
+        for name, bits in fields.items():
+            yield f"constexpr int {name.upper()}_FIELD = {[*self._fields_of(bits), _ABSENT][0]};"
+        for name, levels in {"READ": insides.read_cycle, "WRITE": insides.write_cycle}.items():
+            settings = (
+                f"{{{field}, {level:d}}}"
+                for bits, level in self._levels(levels)
+                for field in self._fields_of(bits)
+            )
+            yield f"constexpr Setting {name}_CYCLE[] = {{{', '.join(settings)}}};"
+        memories = {
+            "SYSTEM_ROM": survey.memory_map and survey.memory_map.rom,
+            "CARTRIDGE": survey.slot and survey.slot.rom,
+            "PAGE_TABLE": survey.slot and survey.slot.pages,
+        }
+        for name, memory in memories.items():
+            lane = f"&LANES[{netlist.lanes[memory.data][0]}]" if memory else "nullptr"
+            yield f"const Lane *const {name} = {lane};"
+        yield f"constexpr bool ONE_EDGE = {self._plan.one_edge:d};"
+        yield f"constexpr size_t OBSERVED_WORDS = {len(self._words)};"
+        yield f"constexpr size_t STATES = {1 << len(self._taps['state'])};"
+
+    def _description(self) -> dict[str, object]:
+        """sim/engine/library.py reads this."""
+        survey, netlist = self._survey, self._netlist
+        signed = [name for name, signal in survey.signals.items() if signal.shape().signed]
+        line = self._taps["line"]
+        return {
+            "signals": {n: [len(bits), self._offsets[bits]] for n, bits in self._signals.items()},
+            "signed": signed,
+            "line": [len(line), self._offsets[line]] if line else None,
+            "inputs": {
+                name: self._fields_of(bits) for name, bits in netlist.inputs.items() if bits
+            },
+            "outputs": [name for name in survey.outputs if name in self._signals],
+            "memories": {name: list(netlist.lanes[rows]) for name, rows in survey.memories.items()},
+            "cpu": survey.name(survey.cpu, ""),
+            "states": list(survey.insides.states.items()),
+            "presets": survey.presets(),
+            "words": len(self._words),
+            "one_edge": self._plan.one_edge,
+        }
+
+
+def _constants() -> Iterable[str]:
+    """The facts that the hand-written C++ needs."""
+    names = "CLOCK_HZ CYCLE_CLOCKS FRAME_CLOCKS BROAD_PULSE SYNC_LOST PICTURE_BYTES PAGE_SIZE"
+    values = {
+        name: getattr(facts, name) for name in f"{names} SLOT_PAGES OPEN_BUS PAD_KEYS".split()
+    }
+    for name in ("SYNC_LINES", "PICTURE_LINES", "PIXEL_CLOCKS"):
+        span = getattr(facts, name)
+        values |= {f"{name}_START": span.start, f"{name}_STOP": span.stop}
+    values |= {"SAMPLE_RATE": picture.SAMPLE_RATE, "VOLUME": picture.VOLUME}
+    values["COMMON_RATE"] = math.gcd(facts.CLOCK_HZ, picture.SAMPLE_RATE)
+    values |= {f"CODE_{code.name}": code.value for code in StateCode}
+    values |= {
+        f"PAGE_{name}".upper(): 1 << field.offset for name, field in data.Layout.cast(PageEntry)
+    }
+    return (f"constexpr uint32_t {name} = {value};" for name, value in values.items())

@@ -1,0 +1,49 @@
+"""The private parts of Amaranth that we use, gathered so that a new version changes one file."""
+
+import copy
+import importlib
+from typing import Any
+
+from amaranth.hdl import Elaboratable, Fragment
+
+_ir = importlib.import_module("amaranth.hdl._ir")
+nir: Any = importlib.import_module("amaranth.hdl._nir")
+SignalDict: Any = importlib.import_module("amaranth.hdl._ast").SignalDict
+MemoryInstance: Any = importlib.import_module("amaranth.hdl._mem").MemoryInstance
+PortDirection: Any = _ir.PortDirection
+
+
+def elaborate(part: Elaboratable) -> Any:
+    """The hierarchy, with its domains resolved, just as Amaranth's simulator prepares it."""
+    fragment: Any = Fragment.get(part, None)  # type: ignore[no-untyped-call]
+    return fragment.prepare()
+
+
+def simulated_design(simulator: Any) -> Any:
+    """What `elaborate` gave, for a design that is already in Amaranth's simulator."""
+    return simulator._design
+
+
+def emit_netlist(design: Any) -> Any:
+    """With no ports, so that each signal that nothing drives is tied to its initial value."""
+    netlist, design = nir.Netlist(), copy.copy(design)
+    design.ports = []
+    _ir._emit_netlist(netlist, design)
+    return netlist
+
+
+def memory_of(fragment: Any) -> Any:
+    return fragment._data if isinstance(fragment, MemoryInstance) else None
+
+
+def domains_of(fragment: Any) -> list[Any]:
+    """The clock domains that a fragment has registers or memory ports in."""
+    names = list(fragment.statements)
+    if isinstance(fragment, MemoryInstance):
+        names += [port._domain for port in (*fragment._read_ports, *fragment._write_ports)]
+    return [fragment.domains[name] for name in names if name != "comb"]
+
+
+def driven_by(fragment: Any) -> list[Any]:
+    """The signals that a fragment's own statements assign to."""
+    return [signal for each in fragment.statements.values() for signal in each._lhs_signals()]

@@ -1,0 +1,163 @@
+"""Decides what happens at each clock edge, and takes out the wires whose timing cannot matter.
+
+Amaranth's simulator moves a change through one signal in each delta cycle. A register on the main
+clock only ever sees settled values, so its wires can be replaced by what drives them. Any other
+clock or an asynchronous reset can act while changes are still under way. The wires that lead to
+those stay as variables, and are stepped through the same delta cycles as Amaranth's.
+"""
+
+import graphlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ...errors import SimulationError
+from .circuit import Circuit, Edge, Effects
+from .logic import BITWISE, ONE, ZERO, Bit, Bits, first_bit, join, node_of, position_of
+
+_Unit = tuple[int, int]  # a node and one bit of it, or `_WHOLE`
+_WHOLE = -1
+
+
+@dataclass(frozen=True)
+class Schedule:
+    #: One delta cycle, in order: a later update of a variable wins.
+    effects: list[Effects]
+    #: The main clock's rising edge is all that ever happens, so one delta cycle is one clock.
+    one_edge: bool
+    stored: list[int]  #: The variables that remain.
+    watched: dict[Bit, Bit]  #: The settled value of each bit that was asked for.
+
+
+def schedule(circuit: Circuit, watched: Iterable[Bit]) -> Schedule:
+    watched = list(dict.fromkeys(watched))
+    clocked = {edge: each for edge, each in circuit.clocked.items() if edge.clock > ONE}
+    wires = join(circuit.variables[wire].bits for wire in circuit.wires)
+    _Flattener(circuit, circuit.wires, wires)  # finds any loop, whichever wires stay
+
+    timed = _timed_wires(circuit, clocked)
+    logic = join([*circuit.wires.values(), *(each.inputs() for each in clocked.values())])
+    reads_clock = node_of(circuit.clock) in circuit.graph.cone(logic)
+    one_edge = list(clocked) == [Edge(circuit.clock, True)] and not (circuit.resets or reads_clock)
+
+    always = Effects(ONE, {wire: circuit.wires[wire] for wire in sorted(timed)})
+    effects = [
+        Effects(ONE if one_edge else _detect(circuit, edge, always), each.updates, each.writes)
+        for edge, each in clocked.items()
+    ]
+    effects += [*circuit.resets.values(), *([] if one_edge else [always])]
+
+    gone = circuit.wires.keys() - timed
+    roots = join([tuple(watched), *((each.condition, *each.inputs()) for each in effects)])
+    flat = _Flattener(circuit, gone, roots)
+    return Schedule(
+        [flat.effects(each) for each in effects],
+        one_edge,
+        [number for number in range(len(circuit.variables)) if number not in gone],
+        dict(zip(watched, flat.bits(tuple(watched)), strict=True)),
+    )
+
+
+def _detect(circuit: Circuit, edge: Edge, always: Effects) -> Bit:
+    """High in the delta cycle after the edge."""
+    [variable] = circuit.variables_in([edge.clock])
+    before = circuit.declare("", 1, circuit.initial(variable)[position_of(edge.clock)])
+    always.updates |= circuit.assignments(before, (edge.clock,))
+    return circuit.graph.all((edge.clock ^ (not edge.rising), before[0] ^ edge.rising))
+
+
+def _timed_wires(circuit: Circuit, clocked: dict[Edge, Effects]) -> set[int]:
+    def sources(bits: Iterable[Bit]) -> set[int]:
+        return set(circuit.variables_in(first_bit(number) for number in circuit.graph.cone(bits)))
+
+    feeds = {wire: sources(driver) for wire, driver in circuit.wires.items()}
+    timed = sources([*circuit.resets, *(edge.clock for edge in clocked)])
+    for edge, effects in clocked.items():
+        if edge.clock != circuit.clock:
+            timed |= sources(effects.inputs())
+
+    # A wire made from the main clock still has its old value when that clock's registers act.
+    late = set(circuit.variables_in([circuit.clock]))
+    while more := {wire for wire in feeds.keys() - late if feeds[wire] & late}:
+        late |= more
+
+    waiting = list(timed | late)
+    timed = set()
+    while waiting:
+        if (wire := waiting.pop()) in feeds and wire not in timed:
+            timed.add(wire)
+            waiting += feeds[wire]
+    return timed
+
+
+class _Flattener:
+    """Replaces wires by their drivers, in all that `roots` need."""
+
+    def __init__(self, circuit: Circuit, wires: Iterable[int], roots: Bits) -> None:
+        self._circuit, self._nodes, self._wires = circuit, circuit.graph.nodes, set(wires)
+        # An operation that feeds itself, as in `b.eq(g ^ b[1:])`, is done a bit at a time.
+        self._split: set[int] = set()
+        self._done: dict[_Unit, Bits] = {(0, _WHOLE): (ZERO,)}
+        for unit in self._order(roots):
+            operands = [self.bits(bits) for bits in self._operands(unit)]
+            if self._is_wire(unit[0]):
+                self._done[unit] = operands[0]
+            elif unit[0]:
+                self._done[unit] = circuit.graph.rebuild(self._nodes[unit[0]], operands)
+
+    def bits(self, bits: Bits) -> Bits:
+        units = zip(bits, map(self._unit, bits), strict=True)
+        return tuple(
+            self._done[unit][position_of(bit) if unit[1] == _WHOLE else 0] ^ bit & 1
+            for bit, unit in units
+        )
+
+    def effects(self, old: Effects) -> Effects:
+        bits = self.bits
+        writes = [
+            w._replace(enable=bits((w.enable,))[0], address=bits(w.address), data=bits(w.data))
+            for w in old.writes
+        ]
+        updates = {variable: bits(value) for variable, value in old.updates.items()}
+        return Effects(bits((old.condition,))[0], updates, writes)
+
+    def _is_wire(self, number: int) -> bool:
+        return self._nodes[number].kind == "variable" and self._nodes[number].detail in self._wires
+
+    def _unit(self, bit: Bit) -> _Unit:
+        number = node_of(bit)
+        return number, position_of(bit) if number in self._split or self._is_wire(
+            number
+        ) else _WHOLE
+
+    def _operands(self, unit: _Unit) -> list[Bits]:
+        number, position = unit
+        node = self._nodes[number]
+        if position == _WHOLE:
+            return list(node.operands)
+        if node.kind == "variable":
+            return [(self._circuit.wires[node.detail][position],)]
+        return [*node.operands[:-2], *((bits[position],) for bits in node.operands[-2:])]
+
+    def _order(self, roots: Bits) -> list[_Unit]:
+        while True:
+            needs: dict[_Unit, list[_Unit]] = {}
+            waiting = list(map(self._unit, roots))
+            while waiting:
+                if (unit := waiting.pop()) not in needs:
+                    needs[unit] = sorted({self._unit(bit) for bit in join(self._operands(unit))})
+                    waiting += needs[unit]
+            try:
+                return list(graphlib.TopologicalSorter(needs).static_order())
+            except graphlib.CycleError as error:
+                self._break([number for number, _ in error.args[1]])
+
+    def _break(self, loop: list[int]) -> None:
+        whole = {number for number in loop if self._nodes[number].kind in BITWISE} - self._split
+        if not whole:
+            wires = self._circuit.variables_in(first_bit(number) for number in loop)
+            names = dict.fromkeys(self._circuit.variables[wire].name for wire in wires)
+            raise SimulationError(
+                f"cannot simulate the combinational loop through {', '.join([*names][:4])}; "
+                "put a register in it"
+            )
+        self._split |= whole

@@ -1,0 +1,188 @@
+"""Finds what the tools need in an elaborated design: its CPU, clock, ports, memories and names."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from amaranth.hdl import MemoryData, Signal, Value
+from amaranth.lib import wiring
+
+from studio2.hdl import CDP1802, CDP1861
+from studio2.hdl.consoles.cartridge import Cartridge
+from studio2.hdl.consoles.keypads import Keypads
+from studio2.hdl.consoles.memory_map import MemoryMap
+
+from ...errors import SimulationError
+from ..ports import CONSOLE_INPUTS, CONSOLE_OUTPUTS
+from . import internals
+
+_Part = TypeVar("_Part")
+
+
+class Survey:
+    """`design` is `top`, elaborated."""
+
+    def __init__(self, top: wiring.Component, design: Any) -> None:
+        self.design = design
+        cpus = self._parts(CDP1802)
+        if len(cpus) != 1:
+            raise SimulationError(
+                f"the design holds {len(cpus) or 'no'} CDP1802{'s' * bool(cpus)}; "
+                "give it exactly one, from studio2.hdl"
+            )
+        [self.cpu] = cpus
+        self.insides = self.cpu._insides()
+        self.running = [_signal(pin) for pin in self.insides.running]
+        self.display = self._only(CDP1861)
+        self.slot, self.memory_map = self._only(Cartridge), self._only(MemoryMap)
+
+        self._driven: Any = internals.SignalDict(
+            (signal, True) for each in design.fragments for signal in internals.driven_by(each)
+        )
+        self.inputs: dict[str, Signal] = {}
+        self.outputs: dict[str, Signal] = {}
+        for name, flow, port in _ports(top):
+            self._add_port(name, flow, port)
+        self.clock = self._find_clock()
+
+        self.memories: dict[str, MemoryData] = {
+            ".".join(self._path(fragment)): memory
+            for fragment in design.fragments
+            if (memory := internals.memory_of(fragment)) is not None
+        }
+        self.signals: dict[str, Signal] = {}
+        self._names: Any = internals.SignalDict()
+        self._name_signals()
+
+    def name(self, part: object, member: str) -> str:
+        """The path of something inside a part."""
+        return ".".join([*self._path(self.design.elaboratables[part]), member])
+
+    def presets(self) -> dict[str, list[str]]:
+        """The groups of signals that a trace offers, less those that this design lacks."""
+
+        def inside(part: object, members: str) -> list[str]:
+            return [self.name(part, member) for member in members.split()] if part else []
+
+        def ports(names: str) -> list[str]:
+            return [name for name in names.split() if name in self.inputs | self.outputs]
+
+        cpu, display, keypads = self.cpu, self.display, self._only(Keypads)
+        beam = [self._names[display._beam()[1]]] if display else []
+        latch = [self._names[keypads.latch]] if keypads else []
+        registers = " ".join(f"r{number:x}" for number in range(self.insides.scratch_pad.depth))
+        usual = (*CONSOLE_INPUTS, *CONSOLE_OUTPUTS)
+        return {
+            "time": ["clk", "frame", "line"],
+            "program": inside(cpu, "state label instruction"),
+            "bus": inside(cpu, "sc tpa tpb ma address mrd_n mwr_n bus n"),
+            "video": beam + inside(display, "efx_n int_n dmao_n") + ports("sync_n video"),
+            "keypad": [
+                *ports("keys_a keys_b clear"),
+                *inside(keypads, "strobe"),
+                *latch,
+                *inside(cpu, "ef_n"),
+            ],
+            "sound": inside(cpu, "q") + ports("speaker"),
+            "registers": inside(cpu, f"d df x p t ie {registers}"),
+            "ports": [name for name in self.inputs | self.outputs if name not in usual],
+        }
+
+    def _parts(self, kind: type[_Part]) -> list[_Part]:
+        return [part for part in self.design.elaboratables if isinstance(part, kind)]
+
+    def _only(self, kind: type[_Part]) -> _Part | None:
+        parts = self._parts(kind)
+        return parts[0] if len(parts) == 1 else None
+
+    def _path(self, fragment: Any) -> list[str]:
+        return [_plain(name) for name in self.design.fragments[fragment].name[1:]]
+
+    def _add_port(self, name: str, flow: wiring.Flow, port: Signal) -> None:
+        is_input = flow == wiring.In
+        if name in (CONSOLE_OUTPUTS if is_input else CONSOLE_INPUTS) or (
+            name in ("ce", "clear", *CONSOLE_OUTPUTS) and len(port) != 1
+        ):
+            raise SimulationError(
+                f"the port {name} differs from the console's in direction or width; "
+                "make it the same, or rename it"
+            )
+        if is_input and port in self._driven:
+            raise SimulationError(f"the design drives its own input {name}; make that port an Out")
+        (self.inputs if is_input else self.outputs)[name] = port
+
+    def _find_clock(self) -> Signal:
+        """The one clock that nothing drives is ours to drive."""
+        fragments, inputs = self.design.fragments, {id(port) for port in self.inputs.values()}
+        domains = [domain for each in fragments for domain in internals.domains_of(each)]
+        domains += [
+            domain
+            for each in fragments
+            for domain in each.domains.values()
+            if domain.clk in self.design.signal_lca
+        ]
+        free = {
+            id(domain.clk): domain
+            for domain in domains
+            if domain.clk not in self._driven and id(domain.clk) not in inputs
+        }
+        if not free:
+            raise SimulationError(
+                "cannot simulate a design that drives all of its own clocks; "
+                "leave the clock of the sync domain for the simulator to drive"
+            )
+        main, *others = sorted(
+            free.values(), key=lambda domain: (domain.name != "sync", domain.name)
+        )
+        if others:
+            raise SimulationError(
+                f"cannot simulate the clock domain {others[0].name}, which nothing drives; "
+                f"derive its clock from that of {main.name}"
+            )
+        clock: Signal = main.clk
+        return clock
+
+    def _name_signals(self) -> None:
+        """A port is named in its component. Any other signal is named where its uses meet."""
+        for name, signal in self.insides.signals.items():
+            self._add_name(self.name(self.cpu, name), _signal(signal))
+        held = []
+        for part in self.design.elaboratables:
+            if isinstance(part, wiring.Component):
+                for name, _, port in _ports(part):
+                    self._add_name(self.name(part, name), port)
+            values = getattr(part, "__dict__", {}).values()
+            held += [(part, value) for value in values if isinstance(value, Signal)]
+        for signal, fragment in self.design.signal_lca.items():
+            if signal not in self._names and signal is not self.clock and signal.name:
+                is_memory = internals.memory_of(fragment) is not None
+                path = self._path(fragment)[: -1 if is_memory else None]
+                self._add_name(".".join([*path, _plain(signal.name)]), signal)
+        # A plain Elaboratable's attributes serve as its ports.
+        for part, signal in held:
+            if not isinstance(part, wiring.Component) and signal.name:
+                self._add_name(self.name(part, _plain(signal.name)), signal)
+
+    def _add_name(self, wanted: str, signal: Signal) -> None:
+        name, copies = wanted, 1
+        while self.signals.setdefault(name, signal) is not signal:
+            name = f"{wanted}_{(copies := copies + 1)}"
+        self._names.setdefault(signal, name)
+
+
+def _signal(value: Any) -> Signal:
+    signal = Value.cast(value)
+    assert isinstance(signal, Signal)
+    return signal
+
+
+def _ports(part: wiring.Component) -> Iterator[tuple[str, wiring.Flow, Signal]]:
+    """A port that is tied to a constant is no signal, and is left out."""
+    for path, member, value in part.signature.flatten(part):
+        if isinstance(port := Value.cast(value), Signal):
+            yield _plain("__".join(map(str, path))), member.flow, port
+
+
+def _plain(name: str) -> str:
+    """A name that any waveform format can hold."""
+    return re.sub(r"\W", "_", name.lstrip("$"))

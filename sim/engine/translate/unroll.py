@@ -1,0 +1,152 @@
+"""Works out the eight clocks of an ordinary machine cycle as one piece of logic.
+
+With the phase and the strobes known in each clock, most of the design's logic falls away. Each
+thing that is assumed on the way becomes part of a guard, which the model tests before it takes the
+result. So a wrong assumption can cost speed, but can never change what is computed.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from .circuit import Circuit, Effects, Write, forward
+from .logic import (
+    ONE,
+    ZERO,
+    Bit,
+    Bits,
+    Graph,
+    Node,
+    constant,
+    first_bit,
+    join,
+    node_of,
+    position_of,
+)
+
+_MAX_NODES = 3000  # in a clock; more would take minutes to compile eight times over
+_RARE = 10  # bits
+
+Assumptions = Sequence[tuple[Bits, int]]
+
+
+class Cycle(NamedTuple):
+    graph: Graph
+    effects: Effects  #: Its condition is the guard.
+    taps: list[dict[str, Bits]]  #: In each clock.
+
+
+def unroll(
+    circuit: Circuit, edge: Effects, taps: Mapping[str, Bits], expected: Sequence[Assumptions]
+) -> list[Cycle]:
+    """`edge` once for each of `expected`, which has the levels to assume in that clock.
+
+    Returns the versions that are worth trying, the fastest first.
+    """
+    graph, assumed = circuit.graph, join(bits for levels in expected for bits, _ in levels)
+    nodes = graph.cone(join([edge.inputs(), *taps.values(), assumed]))
+    if len(nodes) > _MAX_NODES:
+        return []
+    # A comparison of many bits, such as a timer's with zero, is seldom true.
+    tests = (number for number in nodes if graph.nodes[number].kind == "all")
+    rare = tuple(
+        first_bit(number) for number in tests if len(graph.nodes[number].operands[0]) >= _RARE
+    )
+    versions = [expected]
+    if rare:
+        happens = graph.any(rare)
+        nodes = sorted({*nodes, node_of(happens)})
+        versions.insert(0, [[*levels, ((happens,), 0)] for levels in expected])
+    cycles = (_Unroller(circuit, nodes).run(edge, taps, version) for version in versions)
+    return [cycle for cycle in cycles if cycle]
+
+
+class _Unroller:
+    def __init__(self, circuit: Circuit, nodes: list[int]) -> None:
+        self._circuit, self._nodes, self._graph = circuit, nodes, Graph()
+        self._guard: list[Bit] = []
+        self._seen: list[dict[str, Bits]] = []
+        # The clock in hand: its registers, the writes before it, and the circuit's nodes in it.
+        self._state: dict[int, Bits] = {}
+        self._writes: list[Write] = []
+        self._values: dict[int, Bits] = {0: (ZERO,)}
+
+    def run(
+        self, edge: Effects, taps: Mapping[str, Bits], expected: Sequence[Assumptions]
+    ) -> Cycle | None:
+        # Start again after each assumption, so that the next is stated in the simplest logic.
+        while (doubt := self._first_doubt(edge, taps, expected)) != ONE:
+            self._assume(doubt)
+            if ZERO in self._guard:
+                return None
+        self._graph.known.clear()
+        guard = self._graph.all(self._guard)
+        return Cycle(self._graph, Effects(guard, self._state, self._writes), self._seen)
+
+    def _first_doubt(
+        self, edge: Effects, taps: Mapping[str, Bits], expected: Sequence[Assumptions]
+    ) -> Bit:
+        """Goes through the cycle as far as a bit that should be high, but is not known to be."""
+        self._state, self._writes, self._seen = {n: self._start(n) for n in edge.updates}, [], []
+        for levels in expected:
+            self._evaluate()
+            for bits, wanted in levels:
+                for bit, level in zip(self._now(bits), constant(wanted, len(bits)), strict=True):
+                    if bit != level:
+                        return bit ^ level ^ 1
+            self._seen.append({name: self._now(bits) for name, bits in taps.items()})
+            self._advance(edge)
+        # A cycle mostly follows another, and so starts with any levels that every cycle leaves.
+        starts, ends = join(map(self._start, self._state)), join(self._state.values())
+        pairs = zip(starts, ends, strict=True)
+        return self._graph.all(start ^ end ^ 1 for start, end in pairs if end <= ONE < start)
+
+    def _start(self, variable: int) -> Bits:
+        width = len(self._circuit.variables[variable].bits)
+        return self._graph.node(Node("variable", width, (), variable))
+
+    def _advance(self, edge: Effects) -> None:
+        for old in edge.writes:
+            [enable], address, data = map(self._now, ((old.enable,), old.address, old.data))
+            new = old._replace(enable=enable, address=address, data=data)
+            if enable != ZERO:
+                self._writes = [*(write for write in self._writes if write != new), new]
+        self._state = {variable: self._now(bits) for variable, bits in edge.updates.items()}
+
+    def _evaluate(self) -> None:
+        for number in self._nodes:
+            node = self._circuit.graph.nodes[number]
+            operands = [self._now(bits) for bits in node.operands]
+            value = self._graph.rebuild(node, operands)
+            if node.kind == "variable":
+                value = self._state.get(node.detail, value)
+            elif node.kind == "read":
+                value = forward(self._graph, value, node.detail, operands[0], self._writes)
+            self._values[number] = value
+
+    def _now(self, bits: Bits) -> Bits:
+        return tuple(self._values[node_of(bit)][position_of(bit)] ^ bit & 1 for bit in bits)
+
+    def _assume(self, bit: Bit) -> None:
+        """Takes `bit` to be high, and likewise each bit that must then be."""
+        known, waiting = self._graph.known, [bit]
+        while waiting:
+            bit = waiting.pop()
+            bit = known.get(bit & ~1, bit & ~1) ^ bit & 1
+            if bit > ONE:
+                known[bit & ~1] = bit & 1 ^ 1
+            if causes := self._causes(bit):
+                waiting += causes
+            elif bit not in self._guard:
+                self._guard.append(bit)
+
+    def _causes(self, bit: Bit) -> Bits:
+        """Bits that are all high exactly when this one is, if there are such."""
+        node = self._graph.nodes[node_of(bit)]
+        if node.kind == "all" and not bit & 1:
+            return node.operands[0]
+        if node.kind == "mux":
+            [select], *arms = node.operands
+            high, low = (bits[position_of(bit)] ^ bit & 1 for bits in arms)
+            if ZERO in (high, low):
+                return (select, high) if low == ZERO else (select ^ 1, low)
+        return ()
