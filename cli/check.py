@@ -31,10 +31,15 @@ def main(arguments: argparse.Namespace) -> None:
         checker.load_system_rom(system_rom)
     if cartridge is not None:
         checker.load_cartridge(cartridge.pages)
-    found = checker.run(arguments.clocks, keys)
+    checker.run(arguments.clocks, keys)
+    found = checker.library.description
     print(
         f"The compiled model agrees with Amaranth's simulator for {arguments.clocks} clocks, "
-        f"in {found.signals} signals and {found.memories} memories."
+        f"in {len(found.signals)} signals and {len(found.memories)} memories."
     )
     if not found.one_edge:
-        print("It takes the slower path, since it has more than the main clock's rising edge.")
+        print("It runs by delta cycles, which is slower, for its other clock edges or resets.")
+    elif not found.unrolled:
+        print(
+            "It runs a clock at a time, which is slower, as its machine cycle cannot be unrolled."
+        )

@@ -10,6 +10,7 @@ from types import FrameType
 from studio2.constraints.errors import BoardError
 from studio2.firmware import FirmwareError
 from studio2.sim import SimulationError
+from studio2.sim.engine.design import gateware_fault
 
 from . import asm, build, check, debug, disasm, export, flash, info, play, remote, run, trace
 from .arguments import Parser, UsageError
@@ -69,5 +70,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
             print(f"studio2: {error}", file=sys.stderr)
+        return 1
+    except Exception as error:
+        if not (fault := gateware_fault(error)):
+            raise
+        print(f"studio2: {fault}", file=sys.stderr)
         return 1
     return 0

@@ -28,6 +28,7 @@ frame:  nop                     ; an odd number of cycles keeps the picture in s
         phi     r0
         ldi     0
         plo     r0
+        b1      $               ; INT stays low until EF1 rises
         br      resume
 
 main:   sex     r2

@@ -1,6 +1,5 @@
 """The console, or any design that holds a CDP1802, as a Python object."""
 
-import itertools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -174,16 +173,15 @@ class Machine:
             self._model.set_keys(key_bits(self._held | self._script.keys_at(self._frame)))
 
     def _find_ram(self) -> range:
-        """Each byte counts at the lowest address that reaches it."""
-        lowest: dict[int, int] = {}
+        """The first of the longest stretches in which each address has a byte to itself."""
+        longest, start, last_at = range(0), 0, dict[int, int]()
         for address, cell in enumerate(self._model.cells()):
-            if cell:
-                lowest.setdefault(cell, address)
-        runs = itertools.groupby(enumerate(lowest.values()), lambda pair: pair[1] - pair[0])
-        longest = max(([address for _, address in run] for _, run in runs), key=len, default=None)
+            start = max(start, last_at.get(cell, -1) + 1) if cell else address + 1
+            last_at[cell] = address
+            longest = max(longest, range(start, address + 1), key=len)
         if not longest:
             raise SimulationError("no RAM answers this design's CPU now; run on, or ask for none")
-        return range(longest[0], longest[-1] + 1)
+        return longest
 
     def _check_range(self, address: int, length: int) -> None:
         kind, span = (

@@ -1,7 +1,7 @@
 """Runs a compiled model beside Amaranth's own simulator, and compares them in every clock."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from amaranth.hdl import Value
 from amaranth.sim import Simulator
@@ -27,12 +27,6 @@ class Mismatch(SimulationError):
             "clock {}: {} is {} in the compiled model, but {} in Amaranth's simulator; "
             "see Checking the model, in docs/engine.md".format(clock, name, *shown)
         )
-
-
-class Agreement(NamedTuple):
-    signals: int
-    memories: int
-    one_edge: bool
 
 
 class Checker:
@@ -79,7 +73,7 @@ class Checker:
         clocks: int,
         keys: KeyScript,
         inputs: Callable[[int], Mapping[str, int]] = lambda clock: {},
-    ) -> Agreement:
+    ) -> None:
         """Raises `Mismatch` at the first difference. `inputs` gives the changes in each clock."""
 
         async def bench(amaranth: Any) -> None:
@@ -102,8 +96,6 @@ class Checker:
 
         self._simulator.add_testbench(bench)
         self._simulator.run()
-        description = self.library.description
-        return Agreement(len(self._watched), len(description.memories), description.one_edge)
 
     def _drive(self, amaranth: Any, levels: Mapping[str, int]) -> None:
         for name, level in levels.items():

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from studio2.firmware import FirmwareError, Program
-from studio2.hdl.facts import SYSTEM_ROM_SIZES
+from studio2.hdl import facts
 
 from ..errors import SimulationError
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 #: "FILE.py:NAME", or what that names.
 DesignSource: TypeAlias = "str | os.PathLike[str] | Callable[[], Component]"
 
+_GATEWARE = f"{Path(facts.__file__).parent}{os.sep}"
 _MODULE = "studio2_design"
 _LONGEST_MESSAGE = 300
 
@@ -57,7 +58,7 @@ class Design:
         def console() -> "Component":
             from studio2.hdl import Console
 
-            return Console(system_rom=bytes(max(SYSTEM_ROM_SIZES)))
+            return Console(system_rom=bytes(max(facts.SYSTEM_ROM_SIZES)))
 
         return cls(console)
 
@@ -81,18 +82,18 @@ class Design:
             yield part
 
     def survey(self) -> "Survey":
-        from .translate.internals import elaborate
-        from .translate.survey import Survey
-
         with self.component() as part:
+            from .translate.internals import elaborate
+            from .translate.survey import Survey
+
             return Survey(part, elaborate(part))
 
     def header(self, survey: "Survey | None" = None) -> str:
         """The design as C++."""
-        from .translate.header import generate
-
         survey = survey or self.survey()
         with self._explained():
+            from .translate.header import generate
+
             return generate(survey)
 
     def _load(self, path: Path) -> object:
@@ -123,12 +124,23 @@ class Design:
             raise kind(message) from error
 
 
+def gateware_fault(error: Exception) -> str | None:
+    """One line, if the error comes from a mistake in `hdl/`."""
+    if not any(file.startswith(_GATEWARE) for file, _ in _places(error)):
+        return None
+    _silence_unused_parts()
+    return _explain(error, "console")
+
+
+def _places(error: BaseException) -> list[tuple[str, int | None]]:
+    if isinstance(error, SyntaxError):
+        return [(error.filename or "", error.lineno)]
+    return [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+
+
 def _explain(error: BaseException, name: str) -> str:
     """Names the deepest line that is not in a library."""
-    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-    text = str(error)
-    if isinstance(error, SyntaxError):
-        places, text = [(error.filename or "", error.lineno)], error.msg
+    places, text = _places(error), error.msg if isinstance(error, SyntaxError) else str(error)
     own = [f"{_short(file)}:{line}" for file, line in places if not _is_library(file)]
     text = "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_MESSAGE]
     is_ours = places[-1][0].startswith(str(Path(__file__).with_name("translate")))
@@ -146,11 +158,13 @@ def _short(file: str) -> str:
 def _libraries() -> tuple[str, ...]:
     folders = [sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")]
     amaranth = importlib.import_module("amaranth").__path__
-    return (*folders, *amaranth, str(Path(__file__).parent.parent), "<")
+    ours = [Path(__file__).parents[2] / name for name in ("cli", "constraints", "firmware", "sim")]
+    return (*(f"{folder}{os.sep}" for folder in (*folders, *amaranth, *ours)), "<")
 
 
 def _is_library(file: str) -> bool:
-    return file.startswith(_libraries())
+    """Our gateware is the user's to edit, wherever it is installed."""
+    return file.startswith(_libraries()) and not file.startswith(_GATEWARE)
 
 
 def _silence_unused_parts() -> None:

@@ -72,7 +72,8 @@ class Description:
     cpu: str  #: What the names of its signals begin with.
     states: dict[int, str]
     presets: dict[str, list[str]]
-    one_edge: bool  #: It takes the fast path.
+    one_edge: bool  #: All happens on the main clock's rising edge, so it needs no delta cycles.
+    unrolled: bool  #: It can run a whole machine cycle at once.
 
 
 class Library(NamedTuple):

@@ -16,13 +16,12 @@ from ... import picture
 from ...errors import SimulationError
 from ..ports import CONSOLE_INPUTS, CONSOLE_OUTPUTS
 from . import cpp
-from .logic import Bits, constant, join, pieces
+from .logic import MAX_OPERATIONS, TOO_LARGE, Bits, constant, join, pieces
 from .netlist import Netlist
 from .schedule import schedule
 from .survey import Survey
 from .unroll import unroll
 
-MAX_OPERATIONS = 50_000  # more would take the C++ compiler many minutes
 _OBSERVED_BITS = 32  # in each word that Python and the recorder read
 _ABSENT = -1
 
@@ -58,15 +57,16 @@ class _Header:
         self._plan = plan = schedule(circuit, join([*signals.values(), *taps.values(), *assumed]))
         self._signals = {name: self._settled(bits) for name, bits in signals.items() if bits}
         self._taps = {name: self._settled(bits) for name, bits in taps.items()}
-        self._expected = [[(self._settled(b), v) for b, v in levels] for levels in expected]
+        expected = [[(self._settled(b), v) for b, v in levels] for levels in expected]
         self._fields = {variable: index for index, variable in enumerate(plan.stored)}
 
         needed = join([*self._signals.values(), *(effects.inputs() for effects in plan.effects)])
-        if (size := len(circuit.graph.cone(needed))) > MAX_OPERATIONS:
-            raise SimulationError(
-                f"the design has {size:,} operations, and the limit is {MAX_OPERATIONS:,}; "
-                "simulate a smaller part of it"
-            )
+        if len(circuit.graph.cone(needed)) > MAX_OPERATIONS:
+            raise SimulationError(TOO_LARGE)
+
+        self._cycles = []
+        if plan.one_edge:
+            self._cycles = unroll(circuit, plan.effects[0], self._taps, expected)
 
         # Signals that are wired together share their words.
         self._offsets: dict[Bits, int] = {}
@@ -114,10 +114,7 @@ class _Header:
         yield from (f"words[{n}] = {body.value(bits)};" for n, bits in enumerate(self._words))
         yield "}"
 
-        versions = []
-        if plan.one_edge:
-            versions = unroll(self._circuit, plan.effects[0], self._taps, self._expected)
-        yield from cpp.cycles(tables, versions)
+        yield from cpp.cycles(tables, self._cycles)
 
     def _fields_of(self, bits: Bits) -> list[int]:
         """None, for a signal that only follows others."""
@@ -175,6 +172,7 @@ class _Header:
             "presets": survey.presets(),
             "words": len(self._words),
             "one_edge": self._plan.one_edge,
+            "unrolled": bool(self._cycles),
         }
 
 

@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 from ...errors import SimulationError
 
 WORD = 64
-MAX_NODES = 400_000
+MAX_OPERATIONS = 30_000  # in a clock; more would take the C++ compiler many minutes
+TOO_LARGE = f"the design has over {MAX_OPERATIONS:,} operations; simulate a smaller part of it"
+_MAX_NODES = 4 * MAX_OPERATIONS  # with the copies that simplifying leaves behind
 
 Bit = int
 Bits = tuple[Bit, ...]
@@ -87,10 +89,8 @@ class Graph:
         number = self._numbers.setdefault(node, len(self.nodes))
         if number == len(self.nodes):
             self.nodes.append(node)
-            if number > MAX_NODES:
-                raise SimulationError(
-                    f"the design has over {MAX_NODES:,} operations; simulate a smaller part of it"
-                )
+            if number > _MAX_NODES:
+                raise SimulationError(TOO_LARGE)
         bits = range(first_bit(number), first_bit(number) + 2 * node.width, 2)
         return tuple(self.known.get(bit, bit) for bit in bits) if self.known else tuple(bits)
 

@@ -23,7 +23,8 @@ from .logic import (
     position_of,
 )
 
-_MAX_NODES = 3000  # in a clock; more would take minutes to compile eight times over
+# Operations in a clock, and in all the versions of a cycle. More take too long to compile.
+_MOST_IN_A_CLOCK, _MOST_IN_ALL = 1500, 3500
 _RARE = 10  # bits
 
 Assumptions = Sequence[tuple[Bits, int]]
@@ -33,6 +34,10 @@ class Cycle(NamedTuple):
     graph: Graph
     effects: Effects  #: Its condition is the guard.
     taps: list[dict[str, Bits]]  #: In each clock.
+
+    @property
+    def size(self) -> int:
+        return len(self.graph.cone((self.effects.condition, *self.effects.inputs())))
 
 
 def unroll(
@@ -44,20 +49,23 @@ def unroll(
     """
     graph, assumed = circuit.graph, join(bits for levels in expected for bits, _ in levels)
     nodes = graph.cone(join([edge.inputs(), *taps.values(), assumed]))
-    if len(nodes) > _MAX_NODES:
+    if len(nodes) > _MOST_IN_A_CLOCK:
         return []
+    general = _Unroller(circuit, nodes).run(edge, taps, expected)
+    if general is None or general.size > _MOST_IN_ALL:
+        return []
+
     # A comparison of many bits, such as a timer's with zero, is seldom true.
     tests = (number for number in nodes if graph.nodes[number].kind == "all")
     rare = tuple(
         first_bit(number) for number in tests if len(graph.nodes[number].operands[0]) >= _RARE
     )
-    versions = [expected]
-    if rare:
-        happens = graph.any(rare)
-        nodes = sorted({*nodes, node_of(happens)})
-        versions.insert(0, [[*levels, ((happens,), 0)] for levels in expected])
-    cycles = (_Unroller(circuit, nodes).run(edge, taps, version) for version in versions)
-    return [cycle for cycle in cycles if cycle]
+    if not rare:
+        return [general]
+    happens = graph.any(rare)
+    calm = [[*levels, ((happens,), 0)] for levels in expected]
+    usual = _Unroller(circuit, sorted({*nodes, node_of(happens)})).run(edge, taps, calm)
+    return [usual, general] if usual and usual.size + general.size <= _MOST_IN_ALL else [general]
 
 
 class _Unroller:

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from studio2.sim.engine import build
+from studio2.sim.engine.console import console_library
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses a shell script and signals")
 
@@ -18,7 +19,7 @@ def start(tmp_path):
     compiler = tmp_path / "compiler"
     compiler.write_text(
         f'#!/bin/sh\nfor out; do :; done\necho run >> "{tmp_path}/runs"\necho half > "$out"\n'
-        f'eval "$MEANWHILE"\ncp "{build.model_library()}" "$out"\n'
+        f'eval "$MEANWHILE"\ncp "{console_library()}" "$out"\n'
     )
     compiler.chmod(0o755)
 
@@ -61,7 +62,7 @@ def test_a_killed_build_leaves_nothing_broken(start, tmp_path):
 
 def test_a_damaged_model_is_rebuilt(start, tmp_path):
     finish(start())
-    (library,) = tmp_path.glob("cache/console-*")
+    (library,) = tmp_path.glob("cache/model-*")
     library.write_bytes(library.read_bytes()[:5000])
     assert "Compiling" in finish(start())
     assert "Compiling" not in finish(start())
@@ -74,18 +75,13 @@ def test_a_failing_compiler_gets_one_line(start):
     assert "could not compile the model" in error
 
 
-def test_changing_the_gateware_changes_the_key(tmp_path, monkeypatch):
-    monkeypatch.setattr(build, "_package_folder", lambda name: tmp_path)
-    keys = []
-    for text in ("one", "two", "one"):
-        (tmp_path / "chip.py").write_text(text)
-        keys.append(build._source_digest())
-    assert keys[0] == keys[2] != keys[1]
-
-
-def test_the_model_settles_in_one_evaluation():
-    """The harness evaluates once a clock, which is right only if CXXRTL finds no feedback."""
-    model = build._generate(probed=False)
-    evaluate = model[model.index("::eval(") :]
-    assert "bool converged = true;" in evaluate
-    assert "converged = false" not in evaluate
+def test_the_cache_keeps_only_its_newest_files(start, tmp_path):
+    (tmp_path / "cache").mkdir()
+    for age in range(build._MOST_CACHED + 5):
+        (path := tmp_path / f"cache/model-{age}-0.so").touch()
+        os.utime(path, (1000 - age, 1000 - age))
+    (tmp_path / "cache/notes.txt").touch()
+    os.utime(tmp_path / "cache/notes.txt", (1, 1))
+    finish(start())
+    left = {path.name for path in (tmp_path / "cache").iterdir()}
+    assert {"notes.txt", "model-0-0.so"} <= left and f"model-{build._MOST_CACHED}-0.so" not in left

@@ -1,0 +1,153 @@
+"""Small machines for the tests of `--design`."""
+
+from amaranth.hdl import (
+    Cat,
+    ClockDomain,
+    ClockSignal,
+    DomainRenamer,
+    EnableInserter,
+    Module,
+    Mux,
+    ResetSignal,
+    Signal,
+    signed,
+)
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from studio2.firmware import load_system_rom
+from studio2.hdl import CDP1802, Console
+
+# ldi 5A; plo r1; str r1; then for ever: inc r2; br back.
+PROGRAM = bytes.fromhex("F85A A1 51 12 3004")
+
+
+class Tiny(wiring.Component):
+    """A CPU and 256 bytes. `extra` adds to it."""
+
+    def __init__(self, extra=lambda m, top: None, ports=(), program=PROGRAM, wrap=lambda cpu: cpu):
+        super().__init__(dict(ports))
+        self.cpu, self._extra, self._program, self._wrap = CDP1802(), extra, program, wrap
+
+    def elaborate(self, platform):
+        m, cpu = Module(), self.cpu
+        m.submodules.cpu = self._wrap(cpu)
+        m.submodules.ram = ram = Memory(shape=8, depth=256, init=self._program)
+        read, write = ram.read_port(), ram.write_port()
+        m.d.comb += [read.addr.eq(cpu.ma), cpu.data_in.eq(read.data), write.addr.eq(cpu.ma)]
+        m.d.comb += [write.data.eq(cpu.data_out), write.en.eq(~cpu.mwr_n)]
+        self._extra(m, self)
+        return m
+
+
+def enabled_every_third_clock():
+    count = Signal(2)
+
+    def divide(m, top):
+        m.d.sync += count.eq(Mux(count == 2, 0, count + 1))
+
+    return Tiny(divide, wrap=EnableInserter(count == 2))
+
+
+def on_a_divided_clock():
+    def divide(m, top):
+        m.domains.slow = slow = ClockDomain(reset_less=True)
+        m.d.sync += slow.clk.eq(~slow.clk)
+
+    return Tiny(divide, wrap=DomainRenamer("slow"))
+
+
+def with_many_ports():
+    def connect(m, top):
+        m.domains.falling = ClockDomain(clk_edge="neg", reset_less=True)
+        m.d.comb += ClockSignal("falling").eq(ClockSignal())
+        m.d.sync += top.Wide.eq(top.Wide * 3 + top.step)
+        m.d.falling += top.line.eq(top.line + 1)
+        m.d.comb += top.below.eq(top.offset - 1)
+
+    ports = {
+        "step": In(72, init=1 << 70 | 5),
+        "Wide": Out(100),
+        "line": Out(8),
+        "unused": Out(3, init=6),
+    }
+    return Tiny(connect, ports | {"offset": In(signed(5), init=-3), "below": Out(signed(6))})
+
+
+class Idioms(wiring.Component):
+    """After 5A is written, it reads 5A A5 A3 5A 5A 01, and 6C, which is 5A from Gray code."""
+
+    address: In(3)
+    data_in: In(8)
+    write: In(1)
+    strap: In(1, init=1)
+    data_out: Out(8)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.two_ports = two_ports = Memory(shape=8, depth=2, init=[])
+        for row, value in enumerate([self.data_in, ~self.data_in]):
+            port = two_ports.write_port()
+            m.d.comb += [port.addr.eq(row), port.data.eq(value), port.en.eq(self.write)]
+        m.submodules.filled = filled = Memory(shape=8, depth=4, init=[0xA0, 0xA1, 0xA2, 0xA3])
+        written, constant = two_ports.read_port(), filled.read_port()
+        m.d.comb += [written.addr.eq(self.address), constant.addr.eq(3)]
+
+        held, on_fall, on_strobe, binary, strobe = (Signal(n) for n in (8, 8, 8, 8, 1))
+        m.domains.falling = ClockDomain(clk_edge="neg", reset_less=True, local=True)
+        m.domains.strobed = ClockDomain(reset_less=True, local=True)
+        m.d.comb += [ClockSignal("falling").eq(ClockSignal()), ClockSignal("strobed").eq(strobe)]
+        m.d.sync += [strobe.eq(self.write), held.eq(Mux(self.write, self.data_in, held))]
+        m.d.falling += on_fall.eq(held)
+        m.d.strobed += on_strobe.eq(self.data_in)
+        m.d.comb += binary.eq(held ^ binary[1:])
+
+        bytes_ = [written.data, written.data, constant.data, on_fall, on_strobe]
+        registers = Cat(*bytes_, self.strap, *[0] * 7, binary)
+        m.d.comb += self.data_out.eq(registers.word_select(self.address, 8))
+        return m
+
+
+# Writes 5A to 0B00, and copies 0B00-0B06 to 0800 and to port 4.
+COPY = "0402 F80BB4 F800A4A5 F808B5 F85A54 E5 4455 64 84FB07 3A10 3018"
+
+
+class WithIdioms(Console):
+    strap: In(1, init=1)
+    port: Out(56)
+
+    def __init__(self):
+        page = bytes.fromhex(COPY).ljust(256, b"\0")
+        super().__init__(system_rom=load_system_rom(), cartridge={4: page})
+
+    def expand(self, m, cpu, data):
+        m.submodules.idioms = idioms = Idioms()
+        page = Signal(8)
+        with m.If(cpu.tpa):
+            m.d.sync += page.eq(cpu.ma)
+        with m.If(cpu.tpb & (cpu.n == 4)):
+            m.d.sync += self.port.eq(Cat(data, self.port))
+        m.d.comb += [idioms.address.eq(cpu.ma), idioms.data_in.eq(cpu.data_out)]
+        m.d.comb += [idioms.write.eq(~cpu.mwr_n & (page == 0x0B)), idioms.strap.eq(self.strap)]
+        return Mux(page == 0x0B, idioms.data_out, data)
+
+
+def with_an_oscillator():
+    """Each of two registers clocks the other, once `go` is high."""
+
+    def connect(m, top):
+        a, b = Signal(), Signal()
+        m.domains += [ClockDomain(name, reset_less=True) for name in ("a", "b")]
+        m.d.comb += [ClockSignal("a").eq(top.go & (a == b)), ClockSignal("b").eq(a != b)]
+        m.d.a += a.eq(~a)
+        m.d.b += b.eq(~b)
+
+    return Tiny(connect, {"go": In(1)})
+
+
+def with_a_reset_input():
+    def connect(m, top):
+        m.d.comb += ResetSignal().eq(top.reset)
+
+    return Tiny(connect, {"reset": In(1)})
