@@ -1,10 +1,11 @@
 """Writes logic as C++. Nothing that the user named appears in it, except inside strings."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from .circuit import Circuit, Effects, Write
-from .logic import ONE, ZERO, Bit, Bits, Graph, Node, node_of, position_of
+from .logic import ONE, ZERO, Bit, Bits, Graph, Node, first_bit, node_of, position_of
 from .unroll import Cycle
 
 _EXPRESSIONS = {
@@ -52,15 +53,19 @@ class Body:
     def __init__(self, graph: Graph, tables: dict[tuple[int, ...], int]) -> None:
         self.lines: list[str] = []
         self._graph, self._tables = graph, tables
-        self._computed: set[int] = set()
+        self._computed = {node_of(ZERO)}
 
     def compute(self, bits: Iterable[Bit]) -> None:
-        for each in self._graph.cone(bits):
-            if each not in self._computed:
+        """Each value comes just before its first use, so that few are held at once."""
+        waiting = [node_of(bit) for bit in bits][::-1]
+        while waiting:
+            node = self._graph.nodes[each := waiting[-1]]
+            needed = {node_of(bit) for bits in node.operands for bit in bits} - self._computed
+            if needed:
+                waiting += sorted(needed)
+            elif waiting.pop() not in self._computed:
                 self._computed.add(each)
-                self.lines.append(
-                    f"const Word n{each} = {self._operation(self._graph.nodes[each])};"
-                )
+                self.lines.append(f"const Word n{each} = {self._operation(node)};")
 
     def value(self, bits: Bits) -> str:
         """An expression for at most a word of bits, which have been computed."""
@@ -87,9 +92,25 @@ class Body:
             return number(flipped)
         return f"({joined} ^ {number(flipped)})" if flipped else joined
 
+    def require(self, condition: Bit) -> None:
+        """Breaks unless it holds. Each part gets a branch, as those are easy to predict."""
+        node = self._graph.nodes[node_of(condition)]
+        is_joint = node.kind == "all" and not condition & 1
+        for _, group in itertools.groupby(node.operands[0] if is_joint else [condition], node_of):
+            self.compute(bits := tuple(group))
+            self.lines.append(
+                f"if (__builtin_expect(!({' & '.join(self._tests(bits))}), 0)) break;"
+            )
+
     def update(self, effects: Effects) -> None:
+        """`next` may be `now`, so a variable that is needed is read before it is written."""
+        needed = self._graph.cone(effects.inputs())
+        nodes = self._graph.nodes
+        loads = {nodes[each].detail: each for each in needed if nodes[each].kind == "variable"}
         for variable, bits in effects.updates.items():
+            self.compute([*bits, first_bit(loads.get(variable, 0))])
             self.lines.append(f"next.v{variable} = {self.value(bits)};")
+        self.compute(effects.inputs())
 
     def describe(self, write: Write) -> str:
         """An initialiser for a `Write`."""
@@ -122,7 +143,10 @@ class Body:
             masks[node_of(bit)] |= 1 << position_of(bit)
             levels[node_of(bit)] |= (~bit & 1) << position_of(bit)
         for source, mask in masks.items():
-            yield f"({self._masked(source, mask)} == {number(levels[source])})"
+            if self._graph.nodes[source].width == 1:
+                yield self.value((first_bit(source) ^ levels[source] ^ 1,))
+            else:
+                yield f"({self._masked(source, mask)} == {number(levels[source])})"
 
 
 def _perform(write: Write, pending: str, journal: str) -> str:
@@ -167,7 +191,6 @@ def delta(graph: Graph, found: dict[tuple[int, ...], int], steps: list[Effects])
         body = Body(graph, found)
         body.compute([effects.condition])
         body.lines.append(f"if ({body.value((effects.condition,))}) {{")
-        body.compute(effects.inputs())
         body.update(effects)
         for index, write in enumerate(effects.writes, first):
             body.lines.append(f"writes[{index}] = {body.describe(write)};")
@@ -192,14 +215,12 @@ def cycles(found: dict[tuple[int, ...], int], versions: list[Cycle]) -> Iterator
     yield "const Variables &now = next;"
     for graph, effects, clocks in versions:
         body = Body(graph, found)
-        body.compute([effects.condition])
-        body.lines.append(f"if (__builtin_expect({body.value((effects.condition,))}, 1)) {{")
+        body.require(effects.condition)
         seen = ", ".join([taps(body, values) for values in clocks])
         body.lines.append(f"const Taps taps[] = {{{seen}}};\nif (!accept(taps)) return false;")
-        body.compute(effects.inputs())
         body.update(effects)
-        yield from ["{", *body.lines]
+        yield from ["do {", *body.lines]
         for write in effects.writes:
             yield _perform(write, f"Write{body.describe(write)}", "nullptr")
-        yield "return true;\n}}"
+        yield "return true;\n} while (false);"
     yield "return false;\n}"
