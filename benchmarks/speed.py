@@ -13,10 +13,16 @@ from pathlib import Path
 
 from studio2.firmware import load_cartridge, load_system_rom
 from tests.hdl.mame import mame
-from tests.installed import find
+from tests.installed import ROOT, find
 
 ROUNDS = 5
 SHORT, LONG = 2, 122  # console seconds; the difference cancels each program's start-up
+DESIGNS = {
+    "examples/elf.py:Elf": LONG,
+    "examples/vip.py:Vip": LONG,
+    "examples/multiplier.py:MultiplyingConsole": LONG,
+    "tests/sim/engine/designs.py:WithIdioms": 12,  # which needs delta cycles
+}
 
 
 def measure(command: list[str], folder: Path) -> tuple[float, float]:
@@ -33,8 +39,28 @@ def measure(command: list[str], folder: Path) -> tuple[float, float]:
     )
 
 
-def ours(frames: int, folder: Path) -> tuple[float, float]:
-    return measure([sys.executable, "-m", "studio2.cli", "run", "--frames", str(frames)], folder)
+def ours(frames: int, folder: Path, *options: str) -> tuple[float, float]:
+    command = [sys.executable, "-m", "studio2.cli", "run", "--frames", str(frames), *options]
+    return measure(command, folder)
+
+
+def speed(folder: Path, *options: str, seconds: int = LONG) -> tuple[float, float]:
+    """Times real time, and the peak memory in MB."""
+    taken, memory = ours(60 * seconds, folder, *options)
+    return (seconds - SHORT) / (taken - ours(60 * SHORT, folder, *options)[0]), memory
+
+
+def compare_designs(folder: Path) -> None:
+    """Each beside the console, in turn."""
+    for name, seconds in DESIGNS.items():
+        options = "--design", f"{ROOT}/{name}"
+        cold, warm = (ours(1, folder, *options)[0] for _ in range(2))
+        rounds = [(*speed(folder, *options, seconds=seconds), speed(folder)[0]) for _ in range(3)]
+        ratio = statistics.median(design / console for design, _, console in rounds)
+        memory = max(memory for _, memory, _ in rounds)
+        print(
+            f"{name}: {ratio:.2f} of the console, {memory:.0f} MB; {cold:.1f} s cold, {warm:.1f} warm"
+        )
 
 
 def theirs(program: str, seconds: int) -> float:
@@ -47,16 +73,14 @@ def main() -> None:
     program = find("mame") or sys.exit("MAME is not installed; it is the yardstick")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # An empty cache for the model, and on Linux for Yosys's own compiled code too.
-        os.environ["STUDIO2_CACHE"] = os.environ["XDG_CACHE_HOME"] = name
+        os.environ["STUDIO2_CACHE"] = name
         cold = ours(1, folder)[0]
         warm = statistics.median(ours(1, folder)[0] for _ in range(ROUNDS))
         print(f"first picture: {cold:.1f} s cold, {warm:.2f} s warm")
 
         ratios = []
         for _ in range(ROUNDS):
-            taken, memory = ours(60 * LONG, folder)
-            our_speed = (LONG - SHORT) / (taken - ours(60 * SHORT, folder)[0])
+            our_speed, memory = speed(folder)
             their_speed = (LONG - SHORT) / (theirs(program, LONG) - theirs(program, SHORT))
             ratios.append(our_speed / their_speed)
             print(
@@ -64,6 +88,8 @@ def main() -> None:
                 f"MAME {their_speed:.1f}x: ratio {ratios[-1]:.2f}"
             )
         print(f"median ratio: {statistics.median(ratios):.2f}")
+
+        compare_designs(folder)
 
         for minutes in (6, 60):
             taken, memory = ours(3600 * minutes, folder)

@@ -28,6 +28,7 @@ _FLAGS = (
     "-fno-tree-vectorize",  # packing registers into vectors only slows them
 )
 _LIBRARY_SUFFIX = ".dll" if sys.platform == "win32" else ".so"
+_MANY_LINES = 10_000
 _MOST_CACHED = 400  # files; each edit of a design adds a library of about 100 KB
 
 
@@ -91,7 +92,8 @@ def _digest_of(path: Path) -> str:
 
 def _build(folder: Path, key: str, header: str) -> Path:
     compiler = find_compiler()
-    patience = "up to two minutes" if "ziglang" in compiler else "a few seconds"
+    is_slow = "ziglang" in compiler or header.count("\n") > _MANY_LINES
+    patience = "up to two minutes" if is_slow else "a few seconds"
     print(f"Compiling the gateware (once; {patience})...", file=sys.stderr)
     started = time.monotonic()
     _tidy(folder)

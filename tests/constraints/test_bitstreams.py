@@ -63,6 +63,7 @@ def cells(name, kind):
 
 
 @pytest.mark.parametrize("name", BOARDS)
+@pytest.mark.slow
 def test_a_build(name, tmp_path, report):
     folder = tmp_path / "mes cartes é"
     assert main(["build", "--board", name, "-o", str(folder)]) == 0
@@ -130,6 +131,7 @@ def test_a_clock_that_is_missed_or_not_timed_is_an_error(timing):
         summary(make("icebreaker"), {"fmax": timing})
 
 
+@pytest.mark.slow
 def test_a_build_that_misses_its_clock_fails_and_keeps_the_old_bitstream(
     tmp_path, monkeypatch, capsys
 ):

@@ -1,6 +1,6 @@
 """Boots the iCEBreaker's synthesized netlist in Verilator, beside the compiled source.
 
-From the checkout: .venv/bin/python -m tests.installed.boot_netlist
+From the checkout: .venv/bin/python -m tests.tools.boot_netlist
 """
 
 import re

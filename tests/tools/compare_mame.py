@@ -1,6 +1,6 @@
 """Compares every cartridge in a folder with MAME, instruction by instruction and frame by frame.
 
-From the checkout: .venv/bin/python -m tests.installed.compare_mame FOLDER [--system-rom FILE]
+From the checkout: .venv/bin/python -m tests.tools.compare_mame FOLDER [--system-rom FILE]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Runs a folder of cartridges on our system ROM and on another, and draws them side by side.
 
-From the checkout: .venv/bin/python -m tests.installed.library FOLDER --system-rom FILE [-o DIR]
+From the checkout: .venv/bin/python -m tests.tools.library FOLDER --system-rom FILE [-o DIR]
 
 A cartridge plays the key script NAME.keys beside it, or else a fixed run of random presses.
 """

@@ -1,6 +1,6 @@
 """Would the tests notice? Plants faults in both chips, one at a time, and plays the long vectors.
 
-From the checkout: .venv/bin/python -m tests.installed.mutate [--faults N] [--seed S]
+From the checkout: .venv/bin/python -m tests.tools.mutate [--faults N] [--seed S]
 """
 
 import argparse

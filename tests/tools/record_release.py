@@ -1,7 +1,7 @@
 """Records what a release promises, for the files in tests/promises/COMMIT.
 
 From the checkout, with the Python that has that release installed:
-PYTHON -m tests.installed.record_release COMMIT
+PYTHON -m tests.tools.record_release COMMIT
 """
 
 import json

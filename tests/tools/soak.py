@@ -1,6 +1,6 @@
 """Plays any number of hands against the rules, and mashes the keys for any number of frames.
 
-From the checkout: .venv/bin/python -m tests.installed.soak GAME [--hands N] [--frames N] [--seed S]
+From the checkout: .venv/bin/python -m tests.tools.soak GAME [--hands N] [--frames N] [--seed S]
 """
 
 import argparse

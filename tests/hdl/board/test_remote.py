@@ -10,16 +10,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio2.cli import main
+from studio2.constraints.errors import BoardError
+from studio2.constraints.link import Link, Reports
 from studio2.firmware import load_cartridge
-from studio2.sim import SimulationError
-from studio2.sim.play import remote
-from studio2.sim.play.remote import Remote, Reports
+from studio2.sim.play.remote import Remote
 from tests.terminal import Terminal
 
 from . import cable
 from .cartridges import KEY_LAMPS, lamps
 from .rig import FRAME
 
+pytestmark = pytest.mark.slow
 pty = pytest.importorskip("pty")
 tty = pytest.importorskip("tty")
 
@@ -87,7 +88,7 @@ def test_it_plays_a_hand_then_loads_a_cartridge_then_loses_the_cable(link, sourc
 
 
 def test_an_upload_is_retried_and_at_last_given_up(link, source):
-    board, lamps_cartridge = Remote(link.port), load_cartridge(source(KEY_LAMPS))
+    board, lamps_cartridge = Link(link.port), load_cartridge(source(KEY_LAMPS))
     assert board.holds(load_cartridge())
     faults = [lambda data: data[:1000]]
     link.damage = lambda data: (faults.pop() if faults and len(data) > 1000 else bytes)(data)
@@ -95,22 +96,23 @@ def test_an_upload_is_retried_and_at_last_given_up(link, source):
     assert board.holds(lamps_cartridge) and not faults
 
     link.damage = lambda data: data[1:]
-    with pytest.raises(SimulationError, match="keeps its old one"):
+    with pytest.raises(BoardError, match="keeps its old one"):
         board.load(load_cartridge())
     assert board.holds(lamps_cartridge)
     board.close()
 
 
 def test_the_start_up_beep_arrives_and_pause_holds_the_picture(link):
-    board = Remote(link.port)
+    board = Link(link.port)
     board.load(load_cartridge())
-    assert any(b"".join(board.run_frame().sound for _ in range(12)))
+    remote = Remote(board)
+    assert any(b"".join(remote.run_frame().sound for _ in range(12)))
     held = set()
     for number in range(50):
-        board.hold_frame()
-        held |= {board.picture} if number > 3 else set()
+        remote.hold_frame()
+        held |= {remote.picture} if number > 3 else set()
     assert len(held) == 1
-    assert len({board.run_frame().picture for _ in range(50)}) > 1
+    assert len({remote.run_frame().picture for _ in range(50)}) > 1
     board.close()
 
 
@@ -137,7 +139,7 @@ def test_every_whole_report_is_found_among_noise_and_pieces(faults, chunk):
     ],
 )
 def test_a_port_with_something_else_on_it(said, advice, monkeypatch, capsys):
-    monkeypatch.setattr(remote, "_PATIENCE", 1)
+    monkeypatch.setattr("studio2.constraints.link._PATIENCE", 1)
     ours, theirs = pty.openpty()
     talker = threading.Thread(target=lambda: os.read(ours, 1) and os.write(ours, said))
     talker.start()
@@ -149,7 +151,7 @@ def test_a_port_with_something_else_on_it(said, advice, monkeypatch, capsys):
 def test_a_missing_port_and_a_busy_one(link, tmp_path, capsys):
     assert main(["remote", "--port", str(tmp_path / "ttyUSB9")]) == 1
     assert "ttyUSB9: it is not a serial port" in capsys.readouterr().err
-    board = Remote(link.port)
+    board = Link(link.port)
     assert main(["remote", "--port", link.port]) == 1
     assert "it is in use" in capsys.readouterr().err
     board.close()

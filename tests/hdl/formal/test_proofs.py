@@ -25,6 +25,7 @@ def test_bus_rules_hold_for_ever(tmp_path, report):
     report(f"formal: {len(rules)} rules of the 1802's bus, unbounded")
 
 
+@pytest.mark.slow
 def test_every_opcode_from_any_state(tmp_path, report):
     rules = instruction_rules()
     rules.prove_from_any_state(tmp_path, CLOCKS)

@@ -151,3 +151,34 @@ def with_a_reset_input():
         m.d.comb += ResetSignal().eq(top.reset)
 
     return Tiny(connect, {"reset": In(1)})
+
+
+def past_the_end():
+    def connect(m, top):
+        zeros, offset = Signal(4), Signal(3, init=2)
+        m.d.comb += top.seen.eq((~zeros).bit_select(offset, 4))
+
+    return Tiny(connect, {"seen": Out(4)})
+
+
+def reset_less_in_an_asynchronous_domain():
+    def connect(m, top):
+        m.domains.other = domain = ClockDomain(async_reset=True)
+        count, edges = Signal(3), Signal(4, reset_less=True)
+        m.d.sync += [count.eq(count + 1), domain.rst.eq(count == 1)]
+        m.d.other += edges.eq(edges + 1)
+        m.d.comb += [domain.clk.eq(count[2]), top.seen.eq(edges)]
+
+    return Tiny(connect, {"seen": Out(4)})
+
+
+def idle_read_port_in_reset():
+    def connect(m, top):
+        m.domains.other = domain = ClockDomain()
+        m.submodules.table = table = Memory(shape=4, depth=1, init=[9])
+        port, count = table.read_port(domain="other"), Signal(8)
+        m.d.sync += count.eq(count + 1)
+        m.d.comb += [domain.clk.eq(~ClockSignal()), domain.rst.eq(count == 10)]
+        m.d.comb += [port.en.eq(count == 2), top.seen.eq(port.data)]
+
+    return Tiny(connect, {"seen": Out(4)})

@@ -76,17 +76,35 @@ def test_a_peripheral_of_everyday_idioms(studio2):
     assert len(Path("ram").read_bytes()) == 512
 
 
-def test_its_verilog_gives_the_same_under_icarus(studio2):
-    studio2("export", "WithIdioms", "-o", "design.v")
+def icarus(studio2, name, clocks, inputs, output):
+    """An output of the exported design after so many clocks, in hex."""
+    studio2("export", name, "-o", "design.v")
+    has_enable = re.search(rf"module {name}\(.*\bce\b", Path("design.v").read_text())
     Path("bench.v").write_text(
-        "module bench; reg clk = 0; wire [55:0] port; always #1 clk = !clk;\n"
-        "WithIdioms top(.clk(clk), .rst(1'b0), .ce(1'b1), .clear(1'b0), .keys_a(10'b0),\n"
-        "  .keys_b(10'b0), .strap(1'b1), .port(port));\n"
-        'initial begin #70000 $display("%h", port); $finish; end endmodule\n'
+        "module bench; reg clk = 0; always #2 clk = !clk;"
+        f"{name} top(.clk(clk), .rst(1'b0) {', .ce(1)' * bool(has_enable)} {inputs});"
+        f'initial begin #{4 * clocks - 1} $display("%h", top.{output}); $finish; end endmodule'
     )
     subprocess.run([optional("iverilog"), "-o", "bench", "bench.v", "design.v"], check=True)
-    printed = subprocess.check_output([optional("vvp"), "bench"], text=True)
-    assert printed.split()[0] == READ_BACK.replace(" ", "").lower()
+    return subprocess.check_output([optional("vvp"), "bench"], text=True).split()[0].upper()
+
+
+def test_its_verilog_gives_the_same_under_icarus(studio2):
+    inputs = ", .clear(1'b0), .keys_a(10'b0), .keys_b(10'b0), .strap(1'b1)"
+    assert icarus(studio2, "WithIdioms", 35_000, inputs, "port") == READ_BACK.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "name", ["past_the_end", "reset_less_in_an_asynchronous_domain", "idle_read_port_in_reset"]
+)
+def test_where_amaranths_simulator_departs_from_its_verilog_the_model_does_not(
+    studio2, name, capsys
+):
+    assert (
+        studio2("run", name, "--clocks", 30) == f"seen = {icarus(studio2, name, 30, '', 'seen')}\n"
+    )
+    assert main(["check", "--design", f"{designs.__file__}:{name}", "--clocks", "30"]) == 1
+    assert re.match(r"studio2: clock \d+: seen is ", capsys.readouterr().err)
 
 
 def test_exported_ports_keep_their_directions_and_only_one_clock_gets_an_enable(studio2):
