@@ -58,9 +58,7 @@ def compare_designs(folder: Path) -> None:
         rounds = [(*speed(folder, *options, seconds=seconds), speed(folder)[0]) for _ in range(3)]
         ratio = statistics.median(design / console for design, _, console in rounds)
         memory = max(memory for _, memory, _ in rounds)
-        print(
-            f"{name}: {ratio:.2f} of the console, {memory:.0f} MB; {cold:.1f} s cold, {warm:.1f} warm"
-        )
+        print(f"{name}: ratio {ratio:.2f}, {memory:.0f} MB; {cold:.1f} s cold, {warm:.1f} s warm")
 
 
 def theirs(program: str, seconds: int) -> float:

@@ -25,7 +25,7 @@ from . import build
 _HDL, _SIM = Path(facts.__file__).parent, Path(__file__).parent.parent
 #: Modules that give no way to read a file, the environment or the time.
 _CLOSED_MODULES = (
-    *("amaranth.hdl", "amaranth.lib", "amaranth.utils", "studio2.hdl", "__future__", "abc"),
+    *("amaranth", "studio2.hdl", "__future__", "abc"),
     *("collections", "dataclasses", "enum", "fractions", "functools", "itertools", "math"),
     *("operator", "struct", "typing", "zlib"),
 )

@@ -5,6 +5,7 @@ import functools
 import gc
 import importlib
 import os
+import site
 import sys
 import sysconfig
 import traceback
@@ -156,7 +157,7 @@ def _short(file: str) -> str:
 
 @functools.cache
 def _libraries() -> tuple[str, ...]:
-    folders = [sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")]
+    folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
     amaranth = importlib.import_module("amaranth").__path__
     ours = [Path(__file__).parents[2] / name for name in ("cli", "constraints", "firmware", "sim")]
     return (*(f"{folder}{os.sep}" for folder in (*folders, *amaranth, *ours)), "<")

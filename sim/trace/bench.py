@@ -85,7 +85,11 @@ class Bench(Machine):
     def hold(self, keys: Iterable[str]) -> None:
         """Sets the keys that are held by hand."""
         held = frozenset(keys)
-        self._make(_Change(self.clocks, lambda bench: setattr(bench, "_held", set(held))))
+        self._make(_Change(self.clocks, lambda bench: bench._hold(held)))
+
+    def _hold(self, keys: frozenset[str]) -> None:
+        self._held = set(keys)
+        self._apply_keys()  # at once, so that looking at a signal cannot change when they arrive
 
     def drive(self, port: str, value: int) -> None:
         self._make(_Change(self.clocks, lambda bench: bench.set_input(port, value)))

@@ -1,8 +1,12 @@
 """Someone edits the gateware in their checkout, and then uses the tools."""
 
 import re
+import shutil
 
 import pytest
+
+from tests.installed import ROOT
+from tests.sim.trace.waves import Waves
 
 MEMORY_MAP = "hdl/consoles/memory_map.py"
 OPEN_BUS = "m.d.sync += self.data_out.eq(OPEN_BUS)"
@@ -86,6 +90,17 @@ def test_added_ram_shows_in_the_log_and_the_debugger(checkout):
     assert [line.split()[3:6] for line in lines] == [["0A00", "7B", "seq"], ["0A01", "30", "01"]]
     shown = checkout.debug("poke 0A03 12 34", "memory 0A00 6", options=["jump.asm"])
     assert shown == "0A00  7B 30 01 12 34 00\n"
+
+
+def test_the_manuals_edit_reaches_its_waveform(checkout):
+    page = (ROOT / "docs/designs.md").read_text("utf-8")
+    [lines] = re.findall("```python\n(.*?)```", page, re.DOTALL)
+    checkout.edit("hdl/consoles/beeper.py", "        return m", f"{lines}        return m")
+    shutil.copytree(ROOT / "examples", checkout.folder / "examples")
+    for command in re.findall("^studio2 (.*)", page, re.MULTILINE):
+        checkout.studio2(*command.split())
+    waves = Waves(checkout.folder / "tones.vcd")
+    assert waves.clocks_of("beeper.tones", 1) == [waves.clocks_of("cpu.q", 1)[0] + 1]
 
 
 def test_a_new_port_of_the_console_can_be_traced(checkout):
