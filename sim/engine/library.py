@@ -32,7 +32,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "pins": (c_uint32,),
     "picture": (c_void_p,),
     "sound": (c_void_p, POINTER(c_size_t)),
-    "observe": (c_void_p,),
+    "observe": (c_void_p, c_bool),
     "row": (c_uint64, c_size_t, c_size_t),
     "peek": (c_bool, c_uint32, c_void_p, c_size_t),
     "poke": (c_bool, c_uint32, c_char_p, c_size_t),

@@ -91,9 +91,9 @@ class Model:
         samples = self._c.s2_sound(self._handle, count)
         return ctypes.string_at(samples, 2 * count.value)
 
-    def observe(self) -> int:
+    def observe(self, *, only_presets: bool = False) -> int:
         """Brings `words` up to date, and returns their address."""
-        return int(self._c.s2_observe(self._handle))
+        return int(self._c.s2_observe(self._handle, not only_presets))
 
     def value(self, place: Place) -> int:
         """A signal's bits, as of the last `observe`."""

@@ -25,7 +25,7 @@ class Event(enum.IntFlag):
 
 class _Named(ctypes.Structure):
     _fields_ = tuple(
-        (name, c_uint32) for name in ("code", "mask", "instruction_text", "label_text")
+        (name, c_uint32) for name in ("code", "length", "instruction_text", "label_text")
     )
 
 
@@ -60,11 +60,11 @@ class Probe(Model):
 
     def name_instruction(self, code: bytes, instruction_text: int, label_text: int) -> None:
         """Gives the instruction in hand its texts, for as long as its address holds `code`."""
-        shared, mask = self.shared, (1 << 8 * len(code)) - 1
+        shared = self.shared
         shared.instruction_text, shared.label_text = instruction_text, label_text
         shared.named[shared.fetched] = (
             int.from_bytes(code, "little"),
-            mask,
+            len(code),
             instruction_text,
             label_text,
         )

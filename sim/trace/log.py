@@ -1,6 +1,7 @@
 """A window as text: a line for each instruction, interrupt and DMA burst, as it crossed the bus."""
 
 import functools
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ def write_log(window: Window, signals: list[Signal], path: Path) -> None:
     probe, shared, design = bench.probe, bench.shared, bench.design
     shared.stop_anywhere = _STARTS
     names = (*(f"r{number:x}" for number in range(16)), "d", "df", "x", "p", "ie", "q")
-    offsets = [design.signals[design.cpu + name].offset for name in names]
+    registers = itemgetter(*(design.signals[design.cpu + name].offset for name in names))
+    words = memoryview(probe.words).cast("B").cast("I")
 
     @functools.lru_cache(_REMEMBERED)
     def describe(address: int, code: int) -> str:
@@ -45,10 +47,10 @@ def write_log(window: Window, signals: list[Signal], path: Path) -> None:
         return f"{address:04X}  {shown:8}  {label:22}  {text:24}"
 
     def begin(events: int) -> tuple[_Step, str]:
-        probe.observe()
-        *r, d, df, x, p, ie, q = map(probe.words.__getitem__, offsets)
-        line = probe.value(design.line) if design.line else "-"
-        time = f"{bench.frame:6} {line:>4} {bench.clocks:11}"
+        probe.observe(only_presets=True)
+        *r, d, df, x, p, ie, q = registers(words)
+        line = words[design.line.offset] if design.line else "-"
+        time = f"{shared.frame:6} {line:>4} {bench.clocks:11}"
         flags = f"{d:02X} {df}  {x:X} {p:X} {ie}  {q}"
         return _Step(time, events, shared.fetched, shared.cycles, r, p), flags
 

@@ -46,14 +46,34 @@ struct Follower {
         return events;
     }
 
-    // The instruction in hand, with the bytes that are yet to cross the bus.
-    Code whole_code(State &design) const {
+    // Takes a whole cycle, up to its closing edge; or none of it, if `is_wanted` likes an event.
+    template <class Wanted> INLINE bool skim(const Taps (&taps)[CYCLE_CLOCKS], Wanted is_wanted) {
+        Follower next = *this;
+#pragma GCC unroll 8
+        for (uint32_t clock = 0; clock < CYCLE_CLOCKS; clock++) {
+            if (clock && is_wanted(next.opening(taps[clock]), taps[clock].address))
+                return false;
+            next.closing(taps[clock]);
+        }
+        *this = next;
+        return true;
+    }
+
+    // The instruction in hand, with the bytes that are yet to cross the bus, or at least `wanted`.
+    __attribute__((noinline)) Code whole_code(State &design, uint32_t wanted = LONGEST_CODE) const {
         Follower ahead = *this;
         Excursion excursion(design);
-        for (uint32_t waited = 0; waited < PATIENCE && ahead.position < LONGEST_CODE; waited++) {
-            ahead.closing(excursion.tick());
+        auto follow = [&](const Taps(&taps)[CYCLE_CLOCKS]) __attribute__((always_inline)) {
+            return ahead.skim(taps, [](uint32_t, uint32_t) { return false; });
+        };
+        for (uint32_t waited = 0; waited < PATIENCE; waited++) {
             if (ahead.opening(design.taps()) & FETCH)
                 return ahead.finished;
+            // A byte is final once the CPU has moved on from the clock that takes it.
+            if (ahead.position >= wanted)
+                break;
+            if (!cycle(design.variables, design.memories, &excursion.journal, follow))
+                ahead.closing(excursion.tick());
         }
         return ahead.code;
     }

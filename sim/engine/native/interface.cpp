@@ -31,7 +31,7 @@ struct Handle {
     Machine *machine = zeros<Machine>();
     Shared *shared = nullptr;
     Recorder recorder;
-    bool recording = false;
+    bool recording = false, records_all = false;
     uint32_t words[OBSERVED_WORDS] = {};
     std::string vcd;
 
@@ -106,9 +106,9 @@ EXPORT const int16_t *s2_sound(Handle *handle, size_t *count) {
     return handle->machine->loudspeaker.samples;
 }
 
-// Every signal as it is now, at the offsets that the description gives.
-EXPORT const uint32_t *s2_observe(Handle *handle) {
-    observe(handle->machine->state.variables, handle->machine->state.memories, handle->words);
+// The signals as they are now, at the offsets that the description gives: all, or the presets'.
+EXPORT const uint32_t *s2_observe(Handle *handle, bool all) {
+    observe(handle->machine->state.variables, handle->machine->state.memories, handle->words, all);
     return handle->words;
 }
 
@@ -179,7 +179,7 @@ EXPORT Shared *s2_attach(Handle *handle) {
 // As `s2_run`, but it also ends at the events that are asked for.
 EXPORT bool s2_run_probed(Handle *handle, uint64_t limit) {
     Probe probe{*s2_attach(handle)};
-    RecordingProbe recording{probe, handle->recorder, handle->words};
+    RecordingProbe recording{probe, handle->recorder, handle->words, handle->records_all};
     Machine &machine = *handle->machine;
     bool frame_ended = handle->recording ? machine.run(limit, recording) : machine.run(limit, probe);
     probe.publish(machine);
@@ -192,6 +192,8 @@ EXPORT Code s2_code(Handle *handle) {
 
 EXPORT void s2_add_channel(Handle *handle, const uint32_t *words, uint32_t width) {
     handle->recorder.add(words, width);
+    auto word = (uintptr_t(words) - uintptr_t(handle->words)) / sizeof *words;
+    handle->records_all |= PRESET_WORDS <= word && word < OBSERVED_WORDS;
 }
 
 EXPORT uint32_t s2_add_text(Handle *handle, const char *text) {

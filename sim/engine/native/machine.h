@@ -83,7 +83,7 @@ private:
             auto is_sync = [&](uint32_t clock) { return !(all >> 8 * clock & SYNC_N); };
             return (quiet || !television.may_end(start, is_sync)) && observer.skims(*this, taps);
         };
-        if (!cycle(state.variables, state.memories, accept))
+        if (!cycle(state.variables, state.memories, nullptr, accept))
             return false;
         clocks = start + CYCLE_CLOCKS;
         if (!quiet)

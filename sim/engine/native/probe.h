@@ -9,9 +9,9 @@ namespace {
 
 constexpr size_t ADDRESSES = 0x10000;
 
-// The texts for the instruction at an address, while its bytes under `mask` are these.
+// The texts for the instruction at an address, while its bytes are these.
 struct Named {
-    uint32_t code, mask, instruction_text, label_text;
+    uint32_t code, length, instruction_text, label_text;
 };
 
 // Python maps this with ctypes.
@@ -35,15 +35,8 @@ struct Probe {
     INLINE void second_half(Machine &machine, const Taps &taps) { machine.follower.closing(taps); }
 
     INLINE bool skims(Machine &machine, const Taps (&taps)[CYCLE_CLOCKS]) {
-        Follower follower = machine.follower;
-#pragma GCC unroll 8
-        for (uint32_t clock = 0; clock < CYCLE_CLOCKS; clock++) {
-            if (clock && is_wanted(follower.opening(taps[clock]), taps[clock].address))
-                return false;
-            follower.closing(taps[clock]);
-        }
-        machine.follower = follower;
-        return true;
+        auto wanted = [&](uint32_t events, uint32_t address) { return is_wanted(events, address); };
+        return machine.follower.skim(taps, wanted);
     }
 
     INLINE bool stops(Machine &machine) {
@@ -69,6 +62,7 @@ struct RecordingProbe : Probe {
     static constexpr bool SKIMS = false;
     Recorder &recorder;
     uint32_t *words;
+    bool wants_all; // and not only the presets' signals
 
     void first_half(Machine &machine) { sample(machine, 0); }
 
@@ -85,7 +79,8 @@ struct RecordingProbe : Probe {
         if (shared.seen & FETCH) {
             const Named &named = shared.named[uint16_t(machine.follower.fetched)];
             shared.instruction_text = named.instruction_text, shared.label_text = named.label_text;
-            if (!named.mask || (machine.follower.whole_code(machine.state) & named.mask) != named.code)
+            Code code = machine.follower.whole_code(machine.state, named.length);
+            if (!named.length || (code & ((1u << 8 * named.length) - 1)) != named.code)
                 shared.seen |= UNNAMED, stop = true;
         }
         return stop;
@@ -93,7 +88,7 @@ struct RecordingProbe : Probe {
 
 private:
     void sample(Machine &machine, uint32_t half) {
-        observe(machine.state.variables, machine.state.memories, words);
+        observe(machine.state.variables, machine.state.memories, words, wants_all);
         shared.state_text = shared.state_texts[machine.state.taps().state];
         recorder.sample(2 * machine.clocks + half);
     }

@@ -106,8 +106,10 @@ private:
                 vcd.append("s").append(text).append(" ").append(channel.code);
             return;
         }
-        for (uint32_t i = 0; i < channel.width; i++)
-            bits[channel.width - 1 - i] = '0' + (value[i / WORD_BITS] >> i % WORD_BITS & 1);
+        // From the last digit back.
+        for (char *first = bits.data(), *digit = first + channel.width; digit != first;)
+            for (uint32_t word = *value++, left = WORD_BITS; left && digit != first; left--, word >>= 1)
+                *--digit = '0' + (word & 1);
         if (fst.writer)
             fst.bits(fst.writer, channel.number, bits.data());
         else if (channel.width == 1)

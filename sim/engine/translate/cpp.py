@@ -149,9 +149,9 @@ class Body:
                 yield f"({self._masked(source, mask)} == {number(levels[source])})"
 
 
-def _perform(write: Write, pending: str, journal: str) -> str:
+def _perform(write: Write, pending: str) -> str:
     mask = number((1 << len(write.data)) - 1 << write.start)
-    return f"perform({pending}, rows.m{write.lane}, {mask}, {journal});"
+    return f"perform({pending}, rows.m{write.lane}, {mask}, journal);"
 
 
 def storage(circuit: Circuit, stored: Sequence[int]) -> Iterator[str]:
@@ -198,8 +198,18 @@ def delta(graph: Graph, found: dict[tuple[int, ...], int], steps: list[Effects])
         yield from ["{", *body.lines, "}}"]
     yield "bool wrote = false;"
     for index, write in enumerate(writes):
-        yield f"wrote |= {_perform(write, f'writes[{index}]', 'journal')}"
+        yield f"wrote |= {_perform(write, f'writes[{index}]')}"
     yield "return wrote;\n}"
+
+
+def observe(body: Body, words: list[Bits], presets: int) -> Iterator[str]:
+    yield "void observe(const Variables &now, const Memories &rows, uint32_t *words, bool all) {"
+    for index, bits in enumerate(words):
+        if index == presets:
+            body.lines.append("if (!all) return;")
+        body.compute(bits)
+        body.lines.append(f"words[{index}] = {body.value(bits)};")
+    yield from [*body.lines, "}"]
 
 
 def taps(body: Body, values: dict[str, Bits]) -> str:
@@ -211,7 +221,7 @@ def taps(body: Body, values: dict[str, Bits]) -> str:
 def cycles(found: dict[tuple[int, ...], int], versions: list[Cycle]) -> Iterator[str]:
     """`cycle` takes the first version whose guard holds, if `accept` likes its taps."""
     yield "template <class Accept>"
-    yield "INLINE bool cycle(Variables &next, Memories &rows, Accept accept) {"
+    yield "INLINE bool cycle(Variables &next, Memories &rows, Journal *journal, Accept accept) {"
     yield "const Variables &now = next;"
     for graph, effects, clocks in versions:
         body = Body(graph, found)
@@ -221,6 +231,6 @@ def cycles(found: dict[tuple[int, ...], int], versions: list[Cycle]) -> Iterator
         body.update(effects)
         yield from ["do {", *body.lines]
         for write in effects.writes:
-            yield _perform(write, f"Write{body.describe(write)}", "nullptr")
+            yield _perform(write, f"Write{body.describe(write)}")
         yield "return true;\n} while (false);"
     yield "return false;\n}"

@@ -68,12 +68,20 @@ class _Header:
         if plan.one_edge:
             self._cycles = unroll(circuit, plan.effects[0], self._taps, expected)
 
-        # Signals that are wired together share their words.
+        # The presets come first, so that a usual trace need not compute the rest.
         self._offsets: dict[Bits, int] = {}
         self._words: list[Bits] = []
-        for bits in dict.fromkeys([*self._signals.values(), self._taps["line"]]):
-            self._offsets[bits] = len(self._words)
-            self._words += [bits[piece] for piece in pieces(len(bits), _OBSERVED_BITS)]
+        usual = {name for names in survey.presets().values() for name in names}
+        self._place([self._taps["line"], *(b for n, b in self._signals.items() if n in usual)])
+        self._preset_words = len(self._words)
+        self._place(self._signals.values())
+
+    def _place(self, signals: Iterable[Bits]) -> None:
+        """Signals that are wired together share their words."""
+        for bits in signals:
+            if bits not in self._offsets:
+                self._offsets[bits] = len(self._words)
+                self._words += [bits[piece] for piece in pieces(len(bits), _OBSERVED_BITS)]
 
     def lines(self) -> Iterator[str]:
         tables: dict[tuple[int, ...], int] = {}
@@ -107,13 +115,7 @@ class _Header:
         yield "INLINE Taps sense(const Variables &now, const Memories &rows) {"
         yield from [*body.lines, f"return {result};\n}}"]
 
-        body = cpp.Body(graph, tables)
-        body.compute(join(self._words))
-        yield "void observe(const Variables &now, const Memories &rows, uint32_t *words) {"
-        yield from body.lines
-        yield from (f"words[{n}] = {body.value(bits)};" for n, bits in enumerate(self._words))
-        yield "}"
-
+        yield from cpp.observe(cpp.Body(graph, tables), self._words, self._preset_words)
         yield from cpp.cycles(tables, self._cycles)
 
     def _fields_of(self, bits: Bits) -> list[int]:
@@ -151,6 +153,7 @@ class _Header:
             yield f"const Lane *const {name} = {lane};"
         yield f"constexpr bool ONE_EDGE = {self._plan.one_edge:d};"
         yield f"constexpr size_t OBSERVED_WORDS = {len(self._words)};"
+        yield f"constexpr size_t PRESET_WORDS = {self._preset_words};"
         yield f"constexpr size_t STATES = {1 << len(self._taps['state'])};"
 
     def _description(self) -> dict[str, object]:
