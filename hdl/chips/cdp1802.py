@@ -97,6 +97,7 @@ class CDP1802(wiring.Component):
             signals={**registers, "ie": self._ie, **cycle, **bus},
             states={state.value: state.name for state in State},
             ordinary_cycle=ordinary,
+            write_clocks=range(5, 7),
             read_cycle=[*start, (self._control, table.execute(0x01))],  # LDN
             write_cycle=[*start, (self._control, table.execute(0x51))],  # STR
             running=[self.clear_n, self.wait_n],

@@ -18,6 +18,7 @@ class Insides:
     states: Mapping[int, str]  #: The name of each value of the signal "state".
     #: What holds in each clock of an ordinary machine cycle. The simulator is faster while it does.
     ordinary_cycle: Sequence[Levels]
+    write_clocks: range  #: Those of a write in which MWR is low.
     #: Registers that start a cycle at "address". The debugger sets them, in a copy, to see memory.
     read_cycle: Levels
     write_cycle: Levels  #: It writes "d".

@@ -2,5 +2,5 @@
 
 KEY_PORTS = ("keys_a", "keys_b", "clear")  #: In the order of the facts' `KEYS`.
 CONSOLE_INPUTS = ("ce", *KEY_PORTS)
-#: With the level of one that is absent, in the order of `Pin` in native/machine.h.
+#: With the level of one that is absent, in the order of their bits in the model.
 CONSOLE_OUTPUTS = {"video": 0, "sync_n": 1, "speaker": 0}

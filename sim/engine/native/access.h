@@ -13,7 +13,7 @@ public:
     explicit Access(State &state) : state(state), excursion(state) {
         state.put(OVERRULED_FIELD, 1);
         // A write under way ends at its own address, in case the design acts as MWR rises.
-        if (state.taps().clock >= FIRST_WRITE_CLOCK) {
+        if (state.taps().clock >= WRITE_CLOCKS_START) {
             state.put(MWR_N_FIELD, 1);
             state.settle(&excursion.journal);
             excursion.tick();
@@ -30,7 +30,6 @@ public:
     }
 
 private:
-    static constexpr uint32_t FIRST_WRITE_CLOCK = 5;
     State &state;
     Excursion excursion;
 

@@ -1,15 +1,10 @@
 // Follows the CPU from its bus: what each clock begins with, and the bytes of each instruction.
+// The events' numbers are generated from sim/engine/probe.py.
 #pragma once
 
 #include "design.h"
 
 namespace {
-
-// sim/engine/probe.py has the same numbers.
-enum Event : uint32_t {
-    FETCH = 1, READ = 2, WRITE = 4, INTERRUPT = 8, DMA = 16,
-    Q_RISE = 32, Q_FALL = 64, CYCLE = 128, LINE = 256, UNNAMED = 512,
-};
 
 // Up to three bytes, the first lowest, and above them how many have crossed the bus.
 using Code = uint32_t;
@@ -80,7 +75,7 @@ struct Follower {
 
 private:
     // The byte is on the bus, and a write has reached the RAM.
-    static constexpr uint32_t ACCESS_CLOCK = 6;
+    static constexpr uint32_t ACCESS_CLOCK = WRITE_CLOCKS_STOP - 1;
 
     INLINE uint32_t begin_cycle(const Taps &taps) {
         uint32_t events = CYCLE | (taps.line != line) * LINE | (taps.sc == CODE_FETCH) * FETCH |

@@ -8,8 +8,6 @@
 
 namespace {
 
-enum Pin : uint32_t { VIDEO = 1, SYNC_N = 2, SPEAKER = 4 };
-
 INLINE uint32_t pins_of(const Taps &taps) {
     return taps.video * VIDEO | taps.sync_n * SYNC_N | taps.speaker * SPEAKER;
 }

@@ -9,12 +9,13 @@ from amaranth.hdl import Signal, Value
 from amaranth.lib import data
 
 from studio2.hdl import StateCode, facts
-from studio2.hdl.chips.insides import Levels
+from studio2.hdl.chips.insides import Insides, Levels
 from studio2.hdl.consoles.cartridge import PageEntry
 
 from ... import picture
 from ...errors import SimulationError
 from ..ports import CONSOLE_INPUTS, CONSOLE_OUTPUTS
+from ..probe import Event
 from . import cpp
 from .logic import MAX_OPERATIONS, TOO_LARGE, Bits, constant, join, pieces
 from .netlist import Netlist
@@ -86,7 +87,7 @@ class _Header:
     def lines(self) -> Iterator[str]:
         tables: dict[tuple[int, ...], int] = {}
         functions = list(self._functions(tables))
-        yield from _constants()
+        yield from _constants(self._survey.insides)
         yield from cpp.storage(self._circuit, self._plan.stored)
         yield f"struct Taps {{ uint32_t {', '.join(self._taps)}; }};"
         yield from cpp.tables(tables)
@@ -179,17 +180,19 @@ class _Header:
         }
 
 
-def _constants() -> Iterable[str]:
+def _constants(insides: Insides) -> Iterable[str]:
     """The facts that the hand-written C++ needs."""
     names = "CLOCK_HZ CYCLE_CLOCKS FRAME_CLOCKS BROAD_PULSE SYNC_LOST PICTURE_BYTES PAGE_SIZE"
     values = {
         name: getattr(facts, name) for name in f"{names} SLOT_PAGES OPEN_BUS PAD_KEYS".split()
     }
-    for name in ("SYNC_LINES", "PICTURE_LINES", "PIXEL_CLOCKS"):
-        span = getattr(facts, name)
+    spans = {name: getattr(facts, name) for name in ("SYNC_LINES", "PICTURE_LINES", "PIXEL_CLOCKS")}
+    for name, span in (spans | {"WRITE_CLOCKS": insides.write_clocks}).items():
         values |= {f"{name}_START": span.start, f"{name}_STOP": span.stop}
     values |= {"SAMPLE_RATE": picture.SAMPLE_RATE, "VOLUME": picture.VOLUME}
     values["COMMON_RATE"] = math.gcd(facts.CLOCK_HZ, picture.SAMPLE_RATE)
+    values |= {name: event.value for name, event in Event.__members__.items()}
+    values |= {name.upper(): 1 << bit for bit, name in enumerate(CONSOLE_OUTPUTS)}
     values |= {f"CODE_{code.name}": code.value for code in StateCode}
     values |= {
         f"PAGE_{name}".upper(): 1 << field.offset for name, field in data.Layout.cast(PageEntry)

@@ -5,6 +5,7 @@ from amaranth.hdl import (
     ClockDomain,
     ClockSignal,
     DomainRenamer,
+    Elaboratable,
     EnableInserter,
     Module,
     Mux,
@@ -12,7 +13,8 @@ from amaranth.hdl import (
     Signal,
     signed,
 )
-from amaranth.lib import wiring
+from amaranth.lib import cdc, data, fifo, stream, wiring
+from amaranth.lib.crc.catalog import CRC32_ETHERNET
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
@@ -182,3 +184,65 @@ def idle_read_port_in_reset():
         m.d.comb += [port.en.eq(count == 2), top.seen.eq(port.data)]
 
     return Tiny(connect, {"seen": Out(4)})
+
+
+def with_library_parts():
+    def connect(m, top):
+        cpu, count, pulse = top.cpu, Signal(9), Signal()
+        m.d.sync += count.eq(count + 1)
+        m.domains += [ClockDomain("slow"), ClockDomain("odd")]
+        m.d.comb += [ClockSignal("slow").eq(count[1]), ClockSignal("odd").eq(cpu.tpa | cpu.tpb)]
+        m.submodules.reset = cdc.ResetSynchronizer(count == 300, domain="odd")
+        m.submodules.flag = cdc.FFSynchronizer(cpu.mwr_n, Signal(), o_domain="odd")
+        m.submodules.pulse = crossing = cdc.PulseSynchronizer("sync", "slow")
+        m.submodules.queue = queue = fifo.AsyncFIFO(
+            width=8, depth=4, r_domain="slow", w_domain="sync"
+        )
+        m.submodules.buffer = buffer = fifo.SyncFIFOBuffered(width=8, depth=5)
+        m.submodules.crc = crc = CRC32_ETHERNET(data_width=8).create()
+        m.d.comb += [crossing.i.eq(cpu.tpa), pulse.eq(crossing.o), queue.r_en.eq(pulse)]
+        m.d.comb += [queue.w_data.eq(count), queue.w_en.eq(cpu.tpb), crc.valid.eq(1)]
+        m.d.comb += [buffer.w_data.eq(crc.crc), buffer.w_en.eq(count[3]), buffer.r_en.eq(count[4])]
+        m.d.comb += crc.data.eq(queue.r_data)
+
+    return Tiny(connect)
+
+
+class Plain(Elaboratable):
+    def __init__(self):
+        self.count = Signal(4)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.sync += self.count.eq(self.count + 1)
+        return m
+
+
+def with_corner_cases():
+    point = data.StructLayout({"x": signed(4), "y": 70})
+
+    def connect(m, top):
+        m.submodules.plain = plain = Plain()
+        m.submodules += Plain()
+        nothing, halves = Signal(0), Signal(8, init=0x5A)
+        m.d.sync += [nothing.eq(1), halves[:3].eq(halves[5:] + nothing + (nothing == 0))]
+        m.d.comb += halves[6:].eq(plain.count)
+        for shape, depth, rows in [(0, 2, []), (8, 0, []), (point, 3, [{"x": -2, "y": 1 << 69}])]:
+            m.submodules += (memory := Memory(shape=shape, depth=depth, init=rows))
+            read, write = memory.read_port(), memory.write_port()
+            m.d.comb += [read.addr.eq(plain.count), write.addr.eq(halves), write.en.eq(1)]
+            m.d.comb += write.data.eq(-halves)
+        m.d.comb += [top.point.eq(read.data), top.source.payload.eq(top.pair[1] + top.point.x)]
+
+    ports = {"source": Out(stream.Signature(8, always_valid=True)), "point": Out(point)}
+    return Tiny(connect, ports | {"pair": In(2, init=3).array(2), "empty": In(0), "ce": In(1)})
+
+
+def with_its_own_sync():
+    """It is clocked on the falling edge, and a clock domain of another name is the oscillator."""
+
+    def connect(m, top):
+        m.domains += [ClockDomain("crystal"), ClockDomain("sync", clk_edge="neg", async_reset=True)]
+        m.d.comb += ClockSignal().eq(ClockSignal("crystal"))
+
+    return Tiny(connect)

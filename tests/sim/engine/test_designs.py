@@ -64,7 +64,16 @@ def test_the_console_agrees_with_amaranth(capsys):
 
 
 @pytest.mark.parametrize(
-    "name", ["enabled_every_third_clock", "on_a_divided_clock", "with_many_ports", "WithIdioms"]
+    "name",
+    [
+        "enabled_every_third_clock",
+        "on_a_divided_clock",
+        "with_many_ports",
+        "WithIdioms",
+        "with_library_parts",
+        "with_corner_cases",
+        "with_its_own_sync",
+    ],
 )
 def test_these_designs_agree_with_amaranth(studio2, name):
     assert "agrees" in studio2("check", name, "--clocks", 500)
@@ -353,7 +362,12 @@ def test_a_design_sees_each_edit_of_its_rom_and_of_the_files_beside_it():
         assert Machine(design="top.py:Top").read_ram(0, 2) == bytes([first, second])
 
 
-def test_odd_names_stay_text(studio2):
+def test_signals_are_named_where_a_user_would_look():
+    names = set(open_library(designs.with_corner_cases).description.signals)
+    assert {"source__payload", "pair__1", "plain.count", "U_3.count", "point"} <= names
+
+
+def test_odd_names_stay_text():
     def name_oddly(m, top):
         for name in ('a"];}//\\', "é<b>&", "clk", "x", "x"):
             m.d.sync += Signal(name=name).eq(1)
