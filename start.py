@@ -12,6 +12,7 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,11 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if os.name == "nt" else "python"))
 TOOLS = ROOT / ".tools"
+# Not `-m studio2.cli`, which would let a `random.py` in the current folder stand in for Python's.
+RUN = (
+    "import sys; sys.path[:] = filter(None, sys.path); "
+    "from studio2.cli import main; sys.exit(main())"
+)
 OLDEST_PYTHON = (3, 10)
 
 
@@ -58,6 +64,10 @@ def install(*extras: str) -> None:
     pip = (PYTHON, "-m", "pip", "--disable-pip-version-check")
     if not succeeds(*pip, "install", "-q", "-e", project):
         sys.exit("start.py: pip failed, as shown above; check the network and try again")
+    # The environment now points at this folder, so it is no longer set up for any earlier one.
+    for stamp in VENV.glob("installed-*"):
+        if not stamp.name.endswith(version):
+            stamp.unlink()
     for stamp in stamps:
         stamp.touch()
 
@@ -116,8 +126,9 @@ def main(arguments: list[str]) -> None:
         arguments = arguments or ["play"]
         needs = dict.fromkeys(["play", "run", "trace", "debug", "check"], extras)
         install(*(needs | {"build": ["fpga"], "flash": ["fpga"]}).get(arguments[0], []))
-        command = [PYTHON, "-m", "studio2.cli", *arguments]
+        command = [PYTHON, "-c", RUN, *arguments]
     if os.name == "nt":  # which has no real exec
+        signal.signal(signal.SIGINT, lambda *_: None)  # the command gets Ctrl-C too, and decides
         sys.exit(subprocess.run(command).returncode)
     os.execv(PYTHON, command)
 

@@ -2,15 +2,14 @@
 
 import argparse
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
 from studio2.firmware import Cartridge, load_cartridge
+from studio2.firmware.files.writing import STANDARD_OUTPUT, is_stream
 from studio2.firmware.images.formats import RAW_LAYOUTS
 from studio2.firmware.images.load import EMPTY_SLOT, GAMES
 from studio2.sim import KeyScript
-from studio2.sim.engine.design import Design
 
 
 class UsageError(Exception):
@@ -72,12 +71,6 @@ def slot(arguments: argparse.Namespace) -> Cartridge | None:
     return load_cartridge(name, layout=arguments.layout)
 
 
-def machine_files(arguments: argparse.Namespace) -> list[Path | str | None]:
-    """Likewise: the files that it is made from."""
-    design = arguments.design and Design(arguments.design).path
-    return [arguments.cartridge, arguments.system_rom, design]
-
-
 def cartridge(arguments: argparse.Namespace) -> Cartridge:
     return load_cartridge(arguments.cartridge, layout=arguments.layout)
 
@@ -128,10 +121,14 @@ def key_script(text: str) -> KeyScript:
     return KeyScript(text) if is_inline and not os.path.lexists(text) else KeyScript.read(text)
 
 
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
-    """Refuses to write one file twice, or over a file that the command reads."""
-    taken = {os.path.realpath(name) for name in inputs if name and os.path.lexists(name)}
-    for path in filter(None, outputs):
-        if os.path.realpath(path) in taken and str(path) != os.devnull:
-            raise UsageError(f"{path} is named twice and would be overwritten; use another name")
-        taken.add(os.path.realpath(path))
+def output(text: str) -> Path:
+    """A file to write. `Path` alone would lose a final slash, and make `./-` mean `-`."""
+    if not text or text.endswith(("/", os.sep)):
+        raise argparse.ArgumentTypeError(f"{text!r} names no file; add the file's own name")
+    path = Path(text)
+    return path.absolute() if path == STANDARD_OUTPUT and text != "-" else path
+
+
+def rom_suffix(path: Path) -> str:
+    """A pipe with no suffix gets Intel HEX, which is text and has its addresses."""
+    return path.suffix or ".hex" * is_stream(path)

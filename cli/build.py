@@ -2,7 +2,6 @@
 """make a bitstream for an FPGA board"""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from studio2.constraints.boards.catalogue import BOARDS, find_board
 from studio2.firmware import load_system_rom
 
 from .arguments import add_cartridge, add_system_rom, cartridge
+from .messages import say
 
 if TYPE_CHECKING:
     from studio2.constraints.boards.board import Board
@@ -48,7 +48,7 @@ def build(board: "Board", arguments: argparse.Namespace) -> Path:
         for name, clock in report["clocks"].items()
     )
     size = f"{report['luts']} LUTs, {report['block_rams']} block RAMs"
-    print(f"Built {bitstream}: {size}; {'; '.join(speeds)}", file=sys.stderr)
+    say(f"Built {bitstream}: {size}; {'; '.join(speeds)}")
     return bitstream
 
 

@@ -1,12 +1,16 @@
 """step through the gateware, with breakpoints and watchpoints"""
 
 import argparse
+import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from studio2.firmware.files import read_limited, text_lines
+from studio2.firmware.files.reading import read_limited
+from studio2.firmware.files.text import arriving_lines, text_lines
 
 from .arguments import (
+    UsageError,
     add_keys,
     add_machine,
     key_script,
@@ -21,6 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--script", metavar="FILE", type=Path, help="run these commands in place of a prompt"
     )
+
+
+def _standard_input() -> Iterator[bytes]:
+    """As it arrives, so that another program can converse with the debugger."""
+    unbroken = 0
+    while chunk := os.read(0, 1 << 16):
+        unbroken = len(chunk) + (0 if b"\n" in chunk or b"\r" in chunk else unbroken)
+        if unbroken > _MAX_SCRIPT_BYTES:
+            raise UsageError("a line of the input is over 1 MB; pipe in debugger commands")
+        yield chunk
 
 
 def main(arguments: argparse.Namespace) -> None:
@@ -42,4 +56,4 @@ def main(arguments: argparse.Namespace) -> None:
     elif sys.stdin.isatty():
         debugger.converse()
     else:
-        debugger.run_script((line.decode(errors="replace") for line in sys.stdin.buffer), "input")
+        debugger.run_script(arriving_lines(_standard_input()), "input")

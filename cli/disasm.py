@@ -2,23 +2,21 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from studio2.firmware.asm.disassemble import disassemble
-from studio2.sim.output.files import write_file
+from studio2.firmware.files.writing import write_file
 
-from .arguments import UsageError, add_cartridge, cartridge, check_outputs
+from .arguments import UsageError, add_cartridge, cartridge, output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cartridge(parser)
     parser.add_argument(
-        "-o", "--output", metavar="F", type=Path, help="in place of standard output"
+        "-o", "--output", metavar="F", type=output, help="in place of standard output"
     )
 
 
 def main(arguments: argparse.Namespace) -> None:
-    check_outputs([arguments.output], [arguments.cartridge])
     slot = cartridge(arguments)
     if not slot.pages:
         raise UsageError("an empty slot has no code; name a cartridge")

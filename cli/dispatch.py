@@ -1,79 +1,83 @@
-"""Chooses the command, and turns every expected failure into a message and a status."""
+"""Sets the process up, and turns every expected failure into a message and a status."""
 
-import importlib.metadata
+import contextlib
+import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from types import FrameType
 
-from studio2.constraints.errors import BoardError
-from studio2.firmware import FirmwareError
-from studio2.sim import SimulationError
-from studio2.sim.engine.design import gateware_fault
-
-from . import asm, build, check, debug, disasm, export, flash, info, play, remote, run, trace
-from .arguments import Parser, UsageError
-
-_COMMANDS = {
-    "play": play,
-    "run": run,
-    "trace": trace,
-    "debug": debug,
-    "check": check,
-    "asm": asm,
-    "disasm": disasm,
-    "info": info,
-    "export": export,
-    "build": build,
-    "flash": flash,
-    "remote": remote,
-}
-
-
-def _parser() -> Parser:
-    parser = Parser(prog="studio2", description="The RCA Studio II, as gateware.")
-    version = importlib.metadata.version("studio2")
-    parser.add_argument("--version", action="version", version=f"studio2 {version}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.add_arguments(command)
-        command.set_defaults(command=module.main)
-    return parser
-
-
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    raise KeyboardInterrupt
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command line and returns its exit status."""
-    # Being told to stop is like Ctrl-C: partial files go, and a game's keys are saved.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), _interrupt)
     try:
-        arguments = _parser().parse_args(argv)
-        arguments.command(arguments)
+        _prepare_streams()
+        _heed_signals()
+        return _run(argv)
+    except KeyboardInterrupt:
+        with contextlib.suppress(OSError):
+            print("studio2: interrupted", file=sys.stderr)
+        return 130
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    # These take a while, and Ctrl-C must work meanwhile.
+    from studio2.constraints.errors import BoardError
+    from studio2.firmware import FirmwareError
+    from studio2.firmware.files.inputs import noting_inputs
+    from studio2.firmware.files.writing import NameClash
+    from studio2.sim import SimulationError
+    from studio2.sim.engine.design import gateware_fault
+
+    from .arguments import UsageError
+    from .commands import parser
+    from .messages import report
+
+    try:
+        with noting_inputs():
+            arguments = parser().parse_args(argv)
+            arguments.command(arguments)
         sys.stdout.flush()
     except (UsageError, BoardError, FirmwareError, SimulationError) as error:
-        for line in str(error).split("\n"):
-            # The assembler's lines start with file:line:column, where editors look for it.
-            print(line if ": error: " in line else f"studio2: {line}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
-        print("studio2: interrupted", file=sys.stderr)
-        return 130
+        report(error)
+        return 2 if isinstance(error, UsageError | NameClash) else 1
     except OSError as error:
         # Standard output has gone; leave Python nothing to flush at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
-            print(f"studio2: {error}", file=sys.stderr)
+            report(error)
         return 1
     except Exception as error:
         if not (fault := gateware_fault(error)):
             raise
-        print(f"studio2: {fault}", file=sys.stderr)
+        report(fault)
         return 1
     return 0
+
+
+def _prepare_streams() -> None:
+    """A closed stream is as /dev/null, and a letter that the terminal lacks is a question mark."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            # It must have its own number, or the next file that is opened would get that.
+            if (opened := os.open(os.devnull, os.O_RDWR)) != number:
+                os.dup2(opened, number)
+                os.close(opened)
+            os.set_inheritable(number, True)
+            setattr(sys, name, open(number, "w" if number else "r", closefd=False))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+
+
+def _heed_signals() -> None:
+    """Being told to stop is like Ctrl-C: partial files go, and a game's keys are saved."""
+    from studio2.firmware.files.signals import STOP_SIGNALS, Terminated
+
+    def terminate(number: int, frame: FrameType | None) -> None:
+        raise Terminated
+
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:
+            with contextlib.suppress(ValueError):  # only the main thread may
+                signal.signal(number, terminate)

@@ -4,18 +4,18 @@ import argparse
 from pathlib import Path
 
 from studio2.firmware import load_cartridge, load_system_rom
+from studio2.firmware.files.writing import Outputs
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
 from studio2.firmware.images.load import GAMES, built_in
-from studio2.sim.output.files import write_file
 
 from .arguments import (
     UsageError,
     add_design,
     add_layout,
     add_system_rom,
-    check_outputs,
-    machine_files,
+    output,
+    rom_suffix,
 )
 
 _ROMS = ("system", *GAMES)
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="F",
-        type=Path,
+        type=output,
         required=True,
         help="for a ROM, a .st2, .bin or .hex file",
     )
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    name, output = arguments.name, arguments.output
+    name, path = arguments.name, arguments.output
     if name is None and arguments.design is None:
         raise UsageError("give a NAME or --design to export; see `studio2 export --help`")
     if arguments.design is not None and name not in (None, "console"):
@@ -56,21 +56,30 @@ def main(arguments: argparse.Namespace) -> None:
         raise UsageError(
             "--cartridge and --system-rom apply to `export console` only, without --design"
         )
-    check_outputs([output], machine_files(arguments))
 
-    if name in _ROMS:
-        program = built_in(name)
-        write_file(output, write_image(paginate(program.memory), program.title, output.suffix))
-        return
+    if name not in _ROMS and path.suffix.lower() in (".st2", ".bin", ".rom", ".hex"):
+        raise UsageError(
+            f"gateware is written as Verilog, not as a ROM; rename {path} to end in .v"
+        )
 
+    with Outputs() as outputs:
+        outputs.open(path).write(
+            _rom(name, path) if name in _ROMS else _verilog(arguments).encode()
+        )
+
+
+def _rom(name: str, path: Path) -> bytes:
+    program = built_in(name)
+    return write_image(paginate(program.memory), program.title, rom_suffix(path))
+
+
+def _verilog(arguments: argparse.Namespace) -> str:
     # Amaranth is slow to import.
     from studio2.sim.output.verilog import chip_verilog, console_verilog, design_verilog
 
     if arguments.design is not None:
-        verilog = design_verilog(arguments.design, name)
-    elif name == "console":
-        cartridge = load_cartridge(arguments.cartridge or GAMES[0], layout=arguments.layout)
-        verilog = console_verilog(load_system_rom(arguments.system_rom), cartridge.pages)
-    else:
-        verilog = chip_verilog(name)
-    write_file(output, verilog.encode())
+        return design_verilog(arguments.design, arguments.name)
+    if arguments.name != "console":
+        return chip_verilog(arguments.name)
+    cartridge = load_cartridge(arguments.cartridge or GAMES[0], layout=arguments.layout)
+    return console_verilog(load_system_rom(arguments.system_rom), cartridge.pages)

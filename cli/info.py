@@ -1,9 +1,9 @@
 """show a cartridge's title, pages and checksum"""
 
 import argparse
-import sys
 import zlib
 
+from studio2.firmware.files.text import printable
 from studio2.firmware.images.cartridge import join_pages
 
 from .arguments import add_cartridge, cartridge
@@ -17,8 +17,7 @@ def main(arguments: argparse.Namespace) -> None:
     slot = cartridge(arguments)
     pages = sorted(slot.pages)
     image = join_pages(slot.pages, pages)
-    title = "".join(filter(str.isprintable, slot.title)) or "(none)"
-    print("title:", title.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    print("title:", printable(slot.title) or "(none)")
     print("pages:", " ".join(f"{page:02X}" for page in pages) or "(none)")
     print("bytes:", len(image))
     print(f"crc32: {zlib.crc32(image):08x}")

@@ -3,27 +3,27 @@
 import argparse
 import os
 import shlex
-import sys
 from pathlib import Path
 
 from studio2.firmware import Cartridge
 from studio2.sim import Machine
+from studio2.sim.engine.design import Design
 
 from .arguments import (
     UsageError,
     add_machine,
     add_terminal,
-    check_outputs,
-    machine_files,
+    output,
     slot,
 )
+from .messages import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_machine(parser)
     add_terminal(parser)
     parser.add_argument(
-        "--save-keys", metavar="FILE", type=Path, help="write a key script that replays the game"
+        "--save-keys", metavar="FILE", type=output, help="write a key script that replays the game"
     )
     parser.add_argument(
         "--watch",
@@ -33,11 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    from studio2.sim.play.player import play
+    from studio2.sim.play.player import choose_screen, play
     from studio2.sim.play.watcher import Watcher
 
-    check_outputs([arguments.save_keys], files := machine_files(arguments))
-    watched = [Path(name) for name in files[::2] if name and os.path.lexists(name)]
+    files = [arguments.cartridge, arguments.design and Design(arguments.design).path]
+    watched = [Path(name) for name in files if name and os.path.lexists(name)]
     if arguments.watch and (arguments.save_keys or not watched):
         raise UsageError(
             "--watch needs a cartridge file or a design, and cannot be used with --save-keys"
@@ -52,7 +52,7 @@ def main(arguments: argparse.Namespace) -> None:
     play(
         machine,
         cartridge.title if cartridge else "",
-        terminal=arguments.terminal,
+        in_window=choose_screen(terminal=arguments.terminal),
         save_keys=arguments.save_keys,
         watcher=watcher,
     )
@@ -63,4 +63,4 @@ def main(arguments: argparse.Namespace) -> None:
         for flag in ("system-rom", "layout", "design"):
             if value := getattr(arguments, flag.replace("-", "_")):
                 replay += [f"--{flag}", str(value)]
-        print(f"To replay: {shlex.join(replay)}", file=sys.stderr)
+        say(f"To replay: {shlex.join(replay)}")

@@ -19,13 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from studio2.constraints.link import Link
-    from studio2.sim.play.player import play
+    from studio2.sim.play.player import choose_screen, play
     from studio2.sim.play.remote import Remote
 
     new = cartridge(arguments) if arguments.cartridge else None
     with contextlib.closing(Link(arguments.port)) as board:
+        in_window = choose_screen(terminal=arguments.terminal)  # before the board is changed
         if new:
             board.load(new)
         known = [new] if new else map(load_cartridge, GAMES)
         title = next((game.title for game in known if board.holds(game)), "")
-        play(Remote(board), title, terminal=arguments.terminal, save_keys=None)
+        play(Remote(board), title, in_window=in_window, save_keys=None)

@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from pathlib import Path
 
+from studio2.firmware.files.writing import descriptor_of
 from studio2.hdl.facts import CLOCK_HZ, FRAME_RATE
 from studio2.sim import Machine
 from studio2.sim.machine import output_ports
@@ -13,12 +13,12 @@ from .arguments import (
     UsageError,
     add_keys,
     add_machine,
-    check_outputs,
     count,
     key_script,
-    machine_files,
+    output,
     slot,
 )
+from .messages import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--dump-ram", "F", "the RAM at the end"),
         ("--raw-video", "F", "1024 bytes a frame: 128 lines of 64 pixels, leftmost in bit 7"),
     ):
-        parser.add_argument(flag, metavar=metavar, type=Path, help=f"write {what}")
+        parser.add_argument(flag, metavar=metavar, type=output, help=f"write {what}")
+
+
+def _summary(machine: Machine) -> str:
+    ports = output_ports(machine)
+    if "video" not in ports:
+        return "\n".join(f"{name} = {value}" for name, value in ports.items())
+    try:
+        str(machine.picture).encode(sys.stdout.encoding or "utf-8")
+    except UnicodeEncodeError:
+        return "\n".join(machine.picture.rows())
+    return str(machine.picture)
 
 
 def main(arguments: argparse.Namespace) -> None:
@@ -42,22 +53,14 @@ def main(arguments: argparse.Namespace) -> None:
     for kind, suffix in (("screenshot", ".png"), ("record", ".gif")):
         if kind in outputs and outputs[kind].suffix.lower() not in (suffix, ""):
             raise UsageError(f"--{kind} writes a {suffix} file; rename {outputs[kind]}")
-    check_outputs(outputs.values(), [*machine_files(arguments), arguments.keys])
     keys = key_script(arguments.keys)
     machine = Machine(
         slot(arguments), system_rom=arguments.system_rom, keys=keys, design=arguments.design
     )
 
     seconds = record(machine, outputs, frames=arguments.frames, clocks=arguments.clocks)
-    ports = output_ports(machine)
-    if "video" in ports:
-        try:
-            print(machine.picture)
-        except UnicodeEncodeError:
-            print(*machine.picture.rows(), sep="\n")
-    else:
-        for name, value in ports.items():
-            print(name, "=", value)
+    if 1 not in map(descriptor_of, outputs.values()):
+        print(_summary(machine))
     length = f"{arguments.frames} frames" if arguments.frames else f"{arguments.clocks} clocks"
     speed = machine.clocks / CLOCK_HZ / seconds
-    print(f"{length} in {seconds:.2f} s: {speed:.1f}x real time", file=sys.stderr)
+    say(f"{length} in {seconds:.2f} s: {speed:.1f}x real time")

@@ -1,19 +1,20 @@
 """record signals as a waveform, a timing diagram or an instruction log"""
 
 import argparse
-import sys
 from pathlib import Path
+
+from studio2.firmware.files.writing import Outputs, is_stream
 
 from .arguments import (
     UsageError,
     add_keys,
     add_machine,
-    check_outputs,
     count,
     key_script,
-    machine_files,
     offset,
+    output,
 )
+from .messages import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="F",
-        type=Path,
+        type=output,
         help="a .fst, .vcd, .svg or .txt file (default: trace.fst)",
     )
     length = parser.add_mutually_exclusive_group().add_argument
@@ -68,8 +69,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> None:
     from studio2.hdl.facts import FRAME_CLOCKS, LINE_CLOCKS
     from studio2.sim.trace.bench import Bench, Setup
-    from studio2.sim.trace.formats import WAVEFORMS, check_format, write_trace
-    from studio2.sim.trace.layout import open_viewer
+    from studio2.sim.trace.formats import WAVEFORMS, Trace, format_of
+    from studio2.sim.trace.layout import check_viewer, open_viewer
     from studio2.sim.trace.triggers import Trigger
     from studio2.sim.trace.waves import can_write_fst
     from studio2.sim.trace.window import find_window
@@ -79,11 +80,12 @@ def main(arguments: argparse.Namespace) -> None:
     frames, clocks = arguments.frames or 1, arguments.clocks
     if is_diagram and not (arguments.frames or clocks):
         clocks = LINE_CLOCKS
-    check_format(path, arguments.before + (clocks or frames * FRAME_CLOCKS))
-    if arguments.open and not is_waveform:
+    length = arguments.before + (clocks or frames * FRAME_CLOCKS)
+    format_of(path, length)
+    if arguments.open and (not is_waveform or is_stream(path)):
         raise UsageError("--open shows a .fst or .vcd file; change -o, or leave it out")
-    outputs = [path, path.with_suffix(".gtkw") if is_waveform else None]
-    check_outputs(outputs, [*machine_files(arguments), arguments.keys])
+    if arguments.open:
+        check_viewer()
 
     roms, keys = (arguments.cartridge, arguments.system_rom), key_script(arguments.keys)
     bench = Bench(Setup.load(*roms, keys, arguments.layout, arguments.design))
@@ -94,19 +96,22 @@ def main(arguments: argparse.Namespace) -> None:
     signals = bench.signals.choose(
         default if arguments.signals is None else arguments.signals.split(",")
     )
-    window = find_window(
-        bench,
-        from_frame=arguments.from_frame,
-        trigger=None if arguments.trigger is None else Trigger.parse(arguments.trigger, bench),
-        patience=arguments.timeout,
-        before=arguments.before,
-        frames=frames,
-        clocks=clocks,
-    )
-    start = window.bench.moment
-    write_trace(window, signals, path)
-    print(
-        f"Wrote {path}: {window.bench.clocks - window.start} clocks from {start}", file=sys.stderr
-    )
+    trigger = None if arguments.trigger is None else Trigger.parse(arguments.trigger, bench)
+    with Outputs() as outputs:
+        trace = Trace(outputs, path, length)
+        window = find_window(
+            bench,
+            from_frame=arguments.from_frame,
+            trigger=trigger,
+            patience=arguments.timeout,
+            before=arguments.before,
+            frames=frames,
+            clocks=clocks,
+        )
+        start = window.bench.moment
+        interruption = trace.record(window, signals)
+    if interruption:
+        raise interruption
+    say(f"Wrote {path}: {window.bench.clocks - window.start} clocks from {start}")
     if arguments.open:
         open_viewer(path)

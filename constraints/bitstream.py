@@ -5,6 +5,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from studio2.firmware.files.writing import Outputs, write_file
+
 from .boards.board import Board
 from .errors import BoardError
 from .toolchain import LOG, TOP, ToolFailure, build
@@ -13,20 +15,21 @@ from .toolchain import LOG, TOP, ToolFailure, build
 def build_into(board: Board, folder: Path) -> tuple[Path, dict[str, Any]]:
     """Returns the bitstream's path and the report."""
     bitstream = TOP + board.family.bitstream
+    products = (bitstream, TOP + board.family.constraints, f"{TOP}.tim", "report.json")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".building-", dir=folder) as name:
-            work = Path(name)
-            try:
-                report = build(board, work)
-            except ToolFailure as failure:
-                log = (work / LOG).replace(folder / "failed.log")
-                raise BoardError(f"{failure}; see {log}") from None
-            (work / "report.json").write_text(json.dumps(report, indent=2) + "\n")
-            for product in (bitstream, TOP + board.family.constraints, f"{TOP}.tim", "report.json"):
-                (work / product).replace(folder / product)
     except OSError as error:
         raise BoardError(
             f"cannot build in {folder}: {error.strerror or error}; choose another folder with -o"
         ) from error
+    with Outputs() as outputs, tempfile.TemporaryDirectory(prefix="studio2-") as name:
+        work, files = Path(name), {product: outputs.open(folder / product) for product in products}
+        try:
+            report = build(board, work)
+        except ToolFailure as failure:
+            write_file(log := folder / "failed.log", (work / LOG).read_bytes())
+            raise BoardError(f"{failure}; see {log}") from None
+        (work / "report.json").write_text(json.dumps(report, indent=2) + "\n")
+        for product, file in files.items():
+            file.write((work / product).read_bytes())
     return folder / bitstream, report

@@ -15,6 +15,7 @@ from studio2.hdl.facts import PICTURE_BYTES
 from .errors import BoardError
 
 _PATIENCE = 3  # seconds without a report
+_READ_SECONDS = 0.1
 _UPLOAD_TRIES, _UPLOAD_FRAMES = 5, 15
 _MOST_FRAMES_OF_SOUND = 4  # to keep from a backlog
 
@@ -91,12 +92,16 @@ class Link:
 
     def _exchange(self, packet: bytes) -> list[bytes]:
         """Sends `packet`, takes the next picture, and returns each frame's sound since the last."""
-        port, deadline = self._port, time.monotonic() + _PATIENCE
+        port, waited = self._port, 0.0
         try:
             backlog = self._reports.feed(port.read(port.in_waiting))
             port.write(packet)
+            since = time.monotonic()
             while not (fresh := self._reports.feed(port.read(port.in_waiting or 1))):
-                if time.monotonic() > deadline:
+                # A read that took far too long means that we were suspended, not the board silent.
+                before, since = since, time.monotonic()
+                waited += min(since - before, 2 * _READ_SECONDS)
+                if waited > _PATIENCE:
                     raise BoardError(self._why_silent())
         except OSError as error:
             raise BoardError(
@@ -127,10 +132,11 @@ def _keys_packet(down: int, paused: bool) -> bytes:
 def _open(name: str) -> serial.Serial:
     try:
         return serial.Serial(
-            name, protocol.BAUD, timeout=0.1, write_timeout=_PATIENCE, exclusive=True
+            name, protocol.BAUD, timeout=_READ_SECONDS, write_timeout=_PATIENCE, exclusive=True
         )
     except (OSError, ValueError) as error:
-        code = getattr(error, "errno", None)
+        # On Windows, pyserial gives only text, and a port that is in use is "access denied".
+        code = errno.EBUSY if "PermissionError(" in str(error) else getattr(error, "errno", None)
     if code == errno.EACCES:
         fault = "permission denied; join the group that owns it, often dialout, and log in again"
     elif code in (errno.EBUSY, errno.EAGAIN):

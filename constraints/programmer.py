@@ -1,5 +1,6 @@
 """Sends a bitstream to a board, with openFPGALoader or, for the iCE40, iceprog."""
 
+import contextlib
 import re
 import shlex
 import shutil
@@ -7,9 +8,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+from studio2.firmware.files.signals import deferred_signals
+from studio2.firmware.files.text import printable
+
 from .boards.board import Board
 from .boards.families import ICE40
 from .errors import BoardError
+
+_USB_ACCESS = {
+    "linux": "install openFPGALoader's udev rules, then plug the board in again",
+    "win32": "give the board's first USB interface the WinUSB driver, with Zadig",
+}
 
 
 def program(board: Board, bitstream: Path, *, volatile: bool) -> None:
@@ -26,14 +35,26 @@ def program(board: Board, bitstream: Path, *, volatile: bool) -> None:
             f"or `brew install openfpgaloader`; {kept}"
         )
 
-    print(f"Running {shlex.join(command)}", file=sys.stderr, flush=True)
+    _show(f"Running {printable(shlex.join(command))}\n")
     said = ""
     try:
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
-        ) as process:
+        # A write that is cut short may leave the board unable to start. So the programmer is out
+        # of the terminal's reach, outlives its reader, and is waited for before we heed a signal.
+        with (
+            deferred_signals(),
+            subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                errors="replace",
+                start_new_session=True,
+                restore_signals=False,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            ) as process,
+        ):
             for line in process.stdout or ():
-                print(line, end="", file=sys.stderr)
+                _show(line)
                 said += line
     except OSError as error:
         raise BoardError(
@@ -43,9 +64,14 @@ def program(board: Board, bitstream: Path, *, volatile: bool) -> None:
         raise BoardError(f"{command[0]} failed; {_advice(said)}; {kept}")
 
 
+def _show(text: str) -> None:
+    with contextlib.suppress(OSError):
+        print(text, end="", file=sys.stderr, flush=True)
+
+
 def _advice(said: str) -> str:
     if re.search(r"usb_open|permission|denied", said, re.IGNORECASE):
-        return "install openFPGALoader's udev rules, then plug the board in again"
+        return _USB_ACCESS.get(sys.platform, "close any other program that is using the board")
     if re.search(r"idcode", said, re.IGNORECASE):
         return "check that --board and --device name this FPGA"
     return "check that the board is plugged in with a data cable, and that you may use its USB port"

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from studio2.firmware import FirmwareError
-from studio2.firmware.files import read_limited, text_lines
+from studio2.firmware.files.reading import read_limited
+from studio2.firmware.files.text import text_lines
 from studio2.hdl.facts import KEYS
 
 from .errors import SimulationError

@@ -1,8 +1,11 @@
 """The console, or any design that holds a CDP1802, as a Python object."""
 
+import functools
 import os
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Concatenate, NoReturn, ParamSpec, TypeVar
 
 from studio2.firmware import Cartridge, load_cartridge, load_system_rom
 from studio2.hdl.facts import RAM, SYSTEM_ROM_SIZES
@@ -31,11 +34,29 @@ class Registers:
     q: int
 
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _in_turn(
+    method: Callable[Concatenate["Machine", _Arguments], _Result],
+) -> Callable[Concatenate["Machine", _Arguments], _Result]:
+    """The model runs without Python's lock, so that machines can run side by side."""
+
+    @functools.wraps(method)
+    def locked(self: "Machine", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return locked
+
+
 class Machine:
     """A Studio II at power-on. Runs are deterministic, and machines are independent.
 
     `cartridge` is a `Cartridge` or whatever `load_cartridge` takes; the default is blackjack.
-    `system_rom` is an image or its path; the default is ours. `keys` is a `KeyScript` or its text.
+    `system_rom` is an image or its path; the default is ours. `keys` is a `KeyScript`, its text,
+    or a `Path` to it. Threads may share a machine: their calls take turns.
 
     `design` takes the console's place. It is "FILE.py:NAME", or a class or function that gives a
     `wiring.Component`. Its memories keep their own contents, unless a ROM is given here.
@@ -46,7 +67,7 @@ class Machine:
         cartridge: Cartridge | str | os.PathLike[str] | None = None,
         *,
         system_rom: bytes | str | os.PathLike[str] | None = None,
-        keys: KeyScript | str = "",
+        keys: KeyScript | str | os.PathLike[str] = "",
         design: "DesignSource | Library | None" = None,
     ) -> None:
         is_console = design.is_console if isinstance(design, Library) else design is None
@@ -56,7 +77,9 @@ class Machine:
             system_rom = load_system_rom(system_rom)
         if system_rom is not None and len(system_rom) not in SYSTEM_ROM_SIZES:
             raise SimulationError(f"a system ROM has 1024 or 2048 bytes, not {len(system_rom)}")
-        self._script = keys if isinstance(keys, KeyScript) else KeyScript(keys)
+        if not isinstance(keys, KeyScript):
+            keys = KeyScript(keys) if isinstance(keys, str) else KeyScript.read(keys)
+        self._script, self._lock = keys, threading.RLock()
         self._held: set[str] = set()
         self._applied: tuple[int, set[str]] | None = None
         self._frame = 0
@@ -78,11 +101,13 @@ class Machine:
         return self._model.clocks
 
     @property
+    @_in_turn
     def picture(self) -> Picture:
         """The last whole picture; black before the first."""
         return Picture(self._model.picture())
 
     @property
+    @_in_turn
     def registers(self) -> Registers:
         """The CPU's registers now, perhaps in the middle of an instruction."""
         model, design = self._model, self._model.description
@@ -94,6 +119,7 @@ class Machine:
         values = {name: value(name) for name in ("d", "df", "x", "p", "t", "ie", "q")}
         return Registers(r=tuple(value(f"r{number:x}") for number in range(16)), **values)
 
+    @_in_turn
     def signal(self, name: str) -> int:
         """A port or any other signal now, by the name that a trace gives it."""
         model, design = self._model, self._model.description
@@ -106,19 +132,23 @@ class Machine:
         value, width = model.value(design.signals[name]), design.signals[name].width
         return value - (value >> width - 1 << width) if name in design.signed else value
 
+    @_in_turn
     def set_input(self, name: str, value: int) -> None:
         """Holds an input port at `value` from the next clock."""
         self._apply_keys()
         self._model.set_input(name, value)
 
+    @_in_turn
     def press(self, *keys: str) -> None:
         """Holds keys (`A0`-`A9`, `B0`-`B9`, `CLEAR`) from the next clock until `release`."""
         self._held |= {key_name(key) for key in keys}
 
+    @_in_turn
     def release(self, *keys: str) -> None:
         """Lets go of keys held by `press`. The script's keys are not affected."""
         self._held -= {key_name(key) for key in keys}
 
+    @_in_turn
     def run_frame(self) -> Frame:
         """Runs to the end of the frame in progress."""
         self._run(_LONGEST_RUN)
@@ -127,17 +157,20 @@ class Machine:
     def _last_frame(self) -> Frame:
         return Frame(number=self._frame - 1, picture=self.picture, sound=self._model.sound())
 
+    @_in_turn
     def run_frames(self, count: int) -> None:
         """Runs until `count` more frames have ended."""
         for _ in range(_checked(count)):
             self._run(_LONGEST_RUN)
 
+    @_in_turn
     def run_clocks(self, count: int) -> None:
         """Runs exactly `count` clocks; a machine cycle has 8."""
         end = self.clocks + _checked(count)
         while self.clocks < end:
             self._run(min(end - self.clocks, _LONGEST_RUN))
 
+    @_in_turn
     def read_ram(self, address: int | None = None, length: int | None = None) -> bytes:
         """Bytes from 0800-09FF; with no `length`, to the end.
 
@@ -150,6 +183,7 @@ class Machine:
         self._check_range(address, length)
         return self._model.peek(address, length)
 
+    @_in_turn
     def write_ram(self, address: int, data: bytes) -> None:
         """Changes bytes in 0800-09FF, or in another design's RAM, between two clocks."""
         self._check_range(address, len(data))
@@ -157,6 +191,21 @@ class Machine:
             raise ValueError(
                 f"RAM does not hold all of {address:04X}-{address + len(data) - 1:04X}"
             )
+
+    @_in_turn
+    def __copy__(self) -> "Machine":
+        """A machine that goes on from here by itself."""
+        twin = object.__new__(Machine)
+        vars(twin).update(vars(self), _held=set(self._held), _lock=threading.RLock())
+        twin._model = Model(self._model.library)
+        twin._model.restore(self._model.snapshot())
+        return twin
+
+    def __deepcopy__(self, memo: object) -> "Machine":
+        return self.__copy__()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Machine cannot be pickled; send its ROMs and keys, and run it there")
 
     def _make_model(self, library: Library) -> Model:
         return Model(library)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FirmwareError
-from ..files import read_limited, text_lines
+from ..files.reading import read_limited
+from ..files.text import text_lines
 
 MAX_FILE_BYTES = 4 << 20
 MAX_LINE_TOKENS = 1000

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from intelhex import IntelHex, IntelHexError
 
 from ..errors import FirmwareError
-from ..files import text_lines
+from ..files.text import text_lines
 from .cartridge import CARTRIDGE_PAGES, ERASED, PAGE_SIZE, SYSTEM_PAGES, join_pages, paginate
 
 _SIGNATURE = b"RCA2"

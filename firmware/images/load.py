@@ -8,7 +8,7 @@ from pathlib import Path
 from ..asm.assemble import assemble
 from ..asm.program import Program
 from ..errors import FirmwareError
-from ..files import read_limited
+from ..files.reading import read_limited
 from . import archive, formats
 from .cartridge import CARTRIDGE_START, SYSTEM_PAGES, SYSTEM_ROM_SIZES, Cartridge, paginate
 

@@ -10,13 +10,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from studio2.firmware import FirmwareError
+from studio2.firmware.files.signals import Terminated
+from studio2.firmware.files.text import printable
 from studio2.hdl.facts import FRAME_CLOCKS, LINE_CLOCKS
 
 from ..errors import SimulationError
 from ..keys import key_name
 from ..trace.bench import Bench
 from ..trace.diagram import format_value
-from ..trace.formats import check_format, write_trace
+from ..trace.formats import format_of, write_trace
 from ..trace.triggers import Trigger
 from ..trace.window import PATIENCE, Window
 from . import stepper, views
@@ -42,6 +44,8 @@ class Debugger(cmd.Cmd):
         while not self._finished:
             try:
                 self.cmdloop()
+            except Terminated:
+                raise
             except KeyboardInterrupt:
                 self._show(["", *views.position(self._bench)])
 
@@ -59,11 +63,11 @@ class Debugger(cmd.Cmd):
         try:
             self._obey("quit" if line == "EOF" else line.strip() or self._repeat)
         except (SimulationError, FirmwareError) as error:
-            print(error, file=sys.stderr)
+            print(printable(str(error)), file=sys.stderr)
         return self._finished
 
     def _obey(self, line: str, *, echo: bool = False) -> None:
-        lexer = shlex.shlex(line.lstrip("\ufeff"), posix=True)
+        lexer = shlex.shlex(line, posix=True)
         lexer.whitespace_split, lexer.escape = True, ""  # paths may have backslashes
         try:
             words = list(lexer)
@@ -72,7 +76,7 @@ class Debugger(cmd.Cmd):
         if not words:
             return
         if echo:
-            print(self.prompt + line.strip())
+            self._show([self.prompt + line.strip().expandtabs()])
         name = self._command(words[0])
         method = getattr(self, f"do_{name}")
         try:
@@ -189,14 +193,14 @@ class Debugger(cmd.Cmd):
         path, now = Path(file), self._bench.clocks
         is_diagram = path.suffix.lower() == ".svg"
         length = min(now, _count(clocks) if clocks else LINE_CLOCKS if is_diagram else FRAME_CLOCKS)
-        check_format(path, length)
+        format_of(path, length)
         if not length:
             raise SimulationError("nothing has run yet; step first")
         replay = self._bench.replay()
         replay.run_to(now - length)
         signals = replay.signals.choose(["bus"] if is_diagram else replay.signals.presets)
         write_trace(Window(replay, now, end_clock=now), signals, path)
-        print(f"wrote {path}: {length} clocks")
+        self._show([f"wrote {path}: {length} clocks"])
 
     def do_help(self, command: str | None = None) -> None:
         """help [COMMAND]: show this"""
@@ -219,7 +223,8 @@ class Debugger(cmd.Cmd):
     @staticmethod
     def _show(lines: Iterable[str]) -> None:
         for line in lines:
-            print(line)
+            print(printable(line))
+        sys.stdout.flush()  # for a program at the other end of a pipe
 
 
 def _count(text: str, most: int = 999_999_999) -> int:

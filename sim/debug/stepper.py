@@ -1,9 +1,6 @@
 """Runs a bench for the debugger, until a count is reached or a breakpoint is hit."""
 
-import contextlib
-import signal
-from collections.abc import Iterator
-
+from studio2.firmware.files.signals import deferred_signals
 from studio2.hdl.facts import FRAME_RATE
 
 from ..engine.probe import Event
@@ -18,8 +15,9 @@ def run(bench: Bench, breakpoints: dict[int, Trigger], unit: str, count: int) ->
     event, start = UNITS.get(unit, 0), bench.clocks
     arm(bench, breakpoints.values(), event)
     done, last_progress = 0, bench.frame
-    with _deferred_interrupts() as interrupts:
-        while done < count:
+    # Ctrl-C must not come between a run and the count of its frames.
+    with deferred_signals() as interrupts:
+        while done < count and not interrupts:
             frame = bench.frame
             events = bench.advance(count - done) if unit == "clock" else bench.advance()
             for number, trigger in breakpoints.items():
@@ -33,8 +31,6 @@ def run(bench: Bench, breakpoints: dict[int, Trigger], unit: str, count: int) ->
                 done, last_progress = done + 1, bench.frame
             elif bench.frame - last_progress > FRAME_RATE:
                 return f"no {unit} has begun for a second; the CPU is idle, or CLEAR is held"
-            if interrupts:
-                raise KeyboardInterrupt
     return ""
 
 
@@ -42,14 +38,3 @@ def _access(bench: Bench, trigger: Trigger) -> str:
     if not trigger.events & (Event.READ | Event.WRITE):
         return ""
     return f": {bench.cpu('bus'):02X} at {bench.shared.address:04X}"
-
-
-@contextlib.contextmanager
-def _deferred_interrupts() -> Iterator[list[int]]:
-    """Ctrl-C must not come between a run and the count of its frames."""
-    interrupts: list[int] = []
-    earlier = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
-    try:
-        yield interrupts
-    finally:
-        signal.signal(signal.SIGINT, earlier)

@@ -26,6 +26,7 @@ _FLAGS = (
     *("-std=c++17", "-shared", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-w"),
     *("-O2", "-g0", "-DNDEBUG"),  # zig keeps debugging information unless told not to
     "-fno-tree-vectorize",  # packing registers into vectors only slows them
+    *["-static"] * (sys.platform == "win32"),  # Python would not find MinGW's own DLLs
 )
 _LIBRARY_SUFFIX = ".dll" if sys.platform == "win32" else ".so"
 _MANY_LINES = 10_000
@@ -108,7 +109,8 @@ def _build(folder: Path, key: str, header: str) -> Path:
             log = folder / "build.log"
             log.write_bytes(shlex.join(command).encode() + b"\n" + result.stdout + result.stderr)
             raise SimulationError(
-                f"{shlex.join(compiler)} could not compile the model (see {log}); "
+                f"{'ziglang' if 'ziglang' in compiler else shlex.join(compiler)} "
+                f"could not compile the model (see {log}); "
                 "set CXX to a C++17 compiler"
             )
         library = folder / f"model-{key}-{_digest_of(built)}{_LIBRARY_SUFFIX}"

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 from ..errors import SimulationError
+from ..programs import python_module
 
 
 def find_compiler() -> list[str]:
@@ -23,7 +24,7 @@ def find_compiler() -> list[str]:
         if path and subprocess.run([path, "--version"], capture_output=True).returncode == 0:
             return [path]
     if importlib.util.find_spec("ziglang"):
-        return [sys.executable, "-m", "ziglang", "c++"]
+        return [*python_module("ziglang"), "c++"]
     raise SimulationError(
         "no C++ compiler found; install g++ or clang++, or run: "
         f"{shlex.quote(sys.executable)} -m pip install ziglang"

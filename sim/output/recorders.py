@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
+from studio2.firmware.files.writing import Outputs
 from studio2.hdl.facts import FRAME_RATE
 
 from ..errors import SimulationError
 from ..machine import Machine, frames_in, output_ports
 from ..picture import SAMPLE_RATE, Frame, Picture
-from .files import atomic_output
 
 MAX_WAV_FRAMES = 2_500_000  # a WAV file ends at 4 GB
 
@@ -104,8 +104,8 @@ def record(
     run = (
         frames_in(machine, clocks) if clocks else (machine.run_frame() for _ in range(frames or 0))
     )
-    with contextlib.ExitStack() as stack:
-        files = {kind: stack.enter_context(atomic_output(path)) for kind, path in outputs.items()}
+    with Outputs() as opened, contextlib.ExitStack() as stack:
+        files = {kind: opened.open(path, seekable=kind == "wav") for kind, path in outputs.items()}
         listeners = [stack.enter_context(RECORDERS[k](file, machine)) for k, file in files.items()]
         started = time.perf_counter()
         for frame in run:

@@ -33,6 +33,11 @@ class Fingers:
     def waiting(self) -> int:
         return len(self._waiting)
 
+    @property
+    def changes(self) -> int:
+        """A count that grows as each key goes down, and again as it comes up."""
+        return 2 * len(self._finished) + len(self._down)
+
     def touch(self, key: str) -> Touch:
         self._waiting.append(touch := Touch(key))
         return touch

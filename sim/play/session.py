@@ -2,16 +2,16 @@
 
 import itertools
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+from studio2.firmware.files.writing import OutputError, Outputs
 from studio2.hdl.facts import FRAME_RATE, KEYS
 
 from ..engine.ports import CONSOLE_OUTPUTS
-from ..errors import SimulationError
 from ..keys import format_presses
 from ..machine import Machine, output_ports
-from ..output.files import atomic_output
 from ..picture import Frame, Picture
 from .controls import Controls
 from .fingers import Fingers, Touch
@@ -66,7 +66,7 @@ class Session:
         self._paused = self._muted = False
         self._notice, self._notice_until = "", 0.0
 
-    def run(self, screen: Screen) -> None:
+    def run(self, screen: Screen, each_frame: Callable[[], object] = lambda: None) -> None:
         due = time.monotonic()
         while not self.finished:
             if self._watcher and (machine := self._watcher.poll()):
@@ -76,6 +76,7 @@ class Session:
                 self.step()
             elif isinstance(self.machine, FreeRunning):
                 self.machine.hold_frame()
+            each_frame()
             screen.draw()
             due = max(due + 1 / FRAME_RATE, time.monotonic() - _MOST_LAG)
             screen.listen(due)
@@ -130,6 +131,10 @@ class Session:
         own = (f"{name}={value}" for name, value in ports.items() if name not in CONSOLE_OUTPUTS)
         return " ".join(own)[:_LONGEST_OUTPUTS]
 
+    @property
+    def key_changes(self) -> int:
+        return self._fingers.changes
+
     def script(self) -> str:
         """A key script that replays the game so far."""
         frames = self.machine.frame
@@ -139,10 +144,10 @@ class Session:
         paths = (Path(f"studio2-{number:03}.png") for number in itertools.count(1))
         path = next(path for path in paths if not path.exists())
         try:
-            with atomic_output(path) as file:
-                self.machine.picture.to_image().save(file, "PNG")
+            with Outputs() as outputs:
+                self.machine.picture.to_image().save(outputs.open(path), "PNG")
             self._announce(f"Saved {path}")
-        except SimulationError:
+        except OutputError:
             self._announce("Cannot save a screenshot in this folder")
 
     def _announce(self, notice: str) -> None:

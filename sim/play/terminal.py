@@ -2,6 +2,7 @@
 
 import contextlib
 import curses
+import locale
 import os
 import select
 import sys
@@ -39,7 +40,9 @@ _NUMBER_PAD = {f"O{letter}": str(digit) for digit, letter in enumerate("pqrstuvw
 
 @contextlib.contextmanager
 def open_terminal(session: Session) -> Iterator["TerminalScreen"]:
-    if not "█".encode(sys.stdout.encoding, "ignore"):
+    # Curses follows the C library's locale, whatever Python has chosen for itself.
+    encoding = locale.nl_langinfo(locale.CODESET) if hasattr(locale, "nl_langinfo") else "utf-8"
+    if not "█".encode(encoding or "ascii", "ignore"):
         raise SimulationError("this terminal has no block characters; use a UTF-8 locale")
     try:
         curses.setupterm()
@@ -87,9 +90,9 @@ class TerminalScreen:
             self._lift()
 
     def _read(self) -> Iterator[str | int]:
-        with contextlib.suppress(curses.error):  # which is how curses says that no key is waiting
-            while True:
-                yield self._window.get_wch()
+        # Not `get_wch`, which some Pythons lack. No key that we use is beyond ASCII.
+        while (key := self._window.getch()) >= 0:
+            yield chr(key) if key < 0x80 else key
 
     def _typed(self) -> Iterator[str]:
         for key in self._read():

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from pathlib import Path
+from typing import IO
 from xml.sax.saxutils import escape
 
 from .layout import NANOSECONDS
@@ -19,7 +19,7 @@ path{fill:none;stroke:#0a58a8;stroke-width:1.2}.bus{fill:#e8f1fb}.text{fill:#fdf
 _SHORT = {"FETCH": "S0", "EXECUTE": "S1", "EXECUTE_AGAIN": "S1", "DMA_OUT": "S2", "INTERRUPT": "S3"}
 
 
-def write_diagram(window: Window, signals: list[Signal], path: Path) -> None:
+def write_diagram(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     bench = window.bench
     watched = [bench.signals[f"{bench.design.cpu}clock"], *signals]
     moment = bench.moment.capitalize()
@@ -57,7 +57,7 @@ def write_diagram(window: Window, signals: list[Signal], path: Path) -> None:
         parts += [_wire(spans, top)] if signal.width == 1 else _bus(signal, spans, top)
     if window.marker > window.start:
         parts.append(f'<path class="marker" d="M{x(window.marker - window.start)} 20V{height}"/>')
-    path.write_text("\n".join([*parts, "</svg>\n"]), encoding="utf-8")
+    file.write("\n".join([*parts, "</svg>\n"]).encode())
 
 
 Span = tuple[float, float, int | str]

@@ -1,24 +1,32 @@
 """Writes a window in the format that its file is named for."""
 
+import os
+import shutil
+import sys
 from pathlib import Path
 
+from studio2.firmware.files.writing import Outputs, is_stream
+from studio2.hdl.facts import FRAME_CLOCKS
+
 from ..errors import SimulationError
-from ..output.files import atomic_path
 from .diagram import MAX_CLOCKS, write_diagram
-from .layout import write_layout
+from .layout import is_users_layout, layout
 from .log import write_log
 from .waves import can_write_fst, write_fst, write_vcd
 from .window import Window
 
 WAVEFORMS = (".fst", ".vcd")
-_WRITERS = {".fst": write_fst, ".vcd": write_vcd, ".svg": write_diagram, ".txt": write_log}
+_WRITERS = {".vcd": write_vcd, ".svg": write_diagram, ".txt": write_log}
+_FORMATS = (".fst", *_WRITERS)
+_SAMPLE_CLOCKS = 17 * FRAME_CLOCKS  # enough for libfst to have written two blocks
+_LARGE = 10**9  # bytes
 
 
-def check_format(path: Path, clocks: int) -> None:
-    """Refuses what could not be written, before any time is spent."""
-    suffix = path.suffix.lower()
-    if suffix not in _WRITERS:
-        raise SimulationError(f"cannot tell the format of {path}; end it in {', '.join(_WRITERS)}")
+def format_of(path: Path, clocks: int) -> str:
+    """Refuses what could not be written. A pipe with no suffix gets the log."""
+    suffix = path.suffix.lower() or ".txt" * is_stream(path)
+    if suffix not in _FORMATS:
+        raise SimulationError(f"cannot tell the format of {path}; end it in {', '.join(_FORMATS)}")
     if suffix == ".fst" and not can_write_fst():
         raise SimulationError(
             "FST needs pylibfst; pip install it, with CMake, or write a .vcd file"
@@ -28,20 +36,61 @@ def check_format(path: Path, clocks: int) -> None:
             f"a diagram holds at most {MAX_CLOCKS} clocks, not {clocks}; "
             "ask for fewer clocks, or write a .fst file"
         )
+    return suffix
+
+
+class Trace:
+    """A trace's files, opened before the run that leads up to it. `clocks` is about its length."""
+
+    def __init__(self, outputs: Outputs, path: Path, clocks: int) -> None:
+        self._path, self._clocks, self._format = path, clocks, format_of(path, clocks)
+        self._target = outputs.name_for(path) if self._format == ".fst" else outputs.open(path)
+        self._layout = None
+        if self._format in WAVEFORMS and not is_stream(path):
+            if is_users_layout(layout_path := path.with_suffix(".gtkw")):
+                print(f"Keeping your own {layout_path}; delete it for a new one.", file=sys.stderr)
+            else:
+                self._layout = outputs.open(layout_path)
+
+    def record(self, window: Window, names: list[str]) -> KeyboardInterrupt | None:
+        """After an interruption the part so far is worth keeping, so that is returned."""
+        signals = [window.bench.signals[name] for name in names]
+        if not is_stream(self._path):
+            window.milestone = (window.start + _SAMPLE_CLOCKS, self._check_room)
+        if self._layout:
+            self._layout.write(layout(self._path, signals, window))
+        try:
+            if isinstance(self._target, Path):
+                write_fst(window, signals, self._target)
+            else:
+                _WRITERS[self._format](window, signals, self._target)
+        except KeyboardInterrupt as interruption:
+            if self._format == ".svg" or window.bench.clocks == window.start:
+                raise
+            return interruption
+        return None
+
+    def _check_room(self) -> None:
+        """The size depends on the signals and the program, so it is judged from the start."""
+        target = self._target
+        written = target.stat().st_size if isinstance(target, Path) else target.tell()
+        size = written * self._clocks // _SAMPLE_CLOCKS
+        free = shutil.disk_usage(Path(os.path.realpath(self._path)).parent).free
+        if size - written > free:
+            raise SimulationError(
+                f"{self._path} would take about {size / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB "
+                "is free; record fewer frames or signals"
+                + ", or use .fst"
+                * (self._format != ".fst")
+            )
+        if size > _LARGE:
+            print(f"{self._path} will take about {size / 1e9:,.1f} GB.", file=sys.stderr)
 
 
 def write_trace(window: Window, names: list[str], path: Path) -> None:
-    """Records the window. If that is interrupted, the part so far is kept."""
-    suffix, interruption = path.suffix.lower(), None
-    signals = [window.bench.signals[name] for name in names]
-    with atomic_path(path) as partial:
-        try:
-            _WRITERS[suffix](window, signals, partial)
-        except KeyboardInterrupt as error:
-            if suffix == ".svg" or window.bench.clocks == window.start:
-                raise
-            interruption = error
-    if suffix in WAVEFORMS:
-        write_layout(path, signals, window)
+    """For a window that ends at a clock, and that is already found."""
+    assert window.end_clock is not None
+    with Outputs() as outputs:
+        interruption = Trace(outputs, path, window.end_clock - window.start).record(window, names)
     if interruption:
         raise interruption

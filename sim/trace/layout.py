@@ -2,16 +2,20 @@
 
 import io
 import math
+import os
 import shutil
 import subprocess
+import sys
+import zlib
 from pathlib import Path
 
 from vcd.gtkw import GTKWColor, GTKWSave
 
+from studio2.firmware.files.inputs import noting_inputs
+from studio2.firmware.files.writing import is_read_only
 from studio2.hdl.facts import CLOCK_HZ
 
 from ..errors import SimulationError
-from ..output.files import write_file
 from .signals import TOP, Signal
 from .window import Window
 
@@ -25,10 +29,11 @@ _COLOURS = {
     "sound": GTKWColor.red,
     "registers": GTKWColor.blue,
 }
+_LARGEST = 16 << 20  # bytes in a layout of ours
 _LEAD = 8  # clocks shown before the marker
 
 
-def write_layout(trace: Path, signals: list[Signal], window: Window) -> None:
+def layout(trace: Path, signals: list[Signal], window: Window) -> bytes:
     """Opens on about a scan line, from just before the trigger."""
     save = GTKWSave(text := io.StringIO())
     if trace.name.isprintable():
@@ -45,7 +50,30 @@ def write_layout(trace: Path, signals: list[Signal], window: Window) -> None:
                 for name, width, _, radix in members:
                     path = f"{TOP}.{name}" + (f"[{width - 1}:0]" if width > 1 else "")
                     save.trace(path, None, _COLOURS.get(group), radix if width else "ascii")
-    write_file(trace.with_suffix(".gtkw"), text.getvalue().encode())
+    return _seal(body := text.getvalue().encode()) + body
+
+
+def _seal(body: bytes) -> bytes:
+    """A first line that no longer fits once someone has edited the rest, or saved over it."""
+    return f"[*] As studio2 wrote it: {zlib.crc32(body):08x}\n".encode()
+
+
+def is_users_layout(path: Path) -> bool:
+    """Whether there is something at `path` that is not ours to replace."""
+    try:
+        if not path.is_file() or is_read_only(path):
+            return os.path.lexists(path)
+        with noting_inputs(enabled=False), path.open("rb") as file:
+            first, body = file.readline(_LARGEST), file.read(_LARGEST)
+    except OSError:
+        return True
+    return first != _seal(body)
+
+
+def check_viewer() -> None:
+    has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if sys.platform not in ("win32", "darwin") and not has_display:
+        raise SimulationError("there is no display for a viewer; leave out --open")
 
 
 def open_viewer(trace: Path) -> None:

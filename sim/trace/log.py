@@ -2,8 +2,7 @@
 
 import functools
 from operator import itemgetter
-from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from ..engine.probe import Event, code_bytes
 from .bench import crossed
@@ -30,7 +29,7 @@ class _Step(NamedTuple):
     p: int
 
 
-def write_log(window: Window, signals: list[Signal], path: Path) -> None:
+def write_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     """The registers are as each step leaves them. Steps that the window cuts are left out."""
     bench = window.bench
     probe, shared, design = bench.probe, bench.shared, bench.design
@@ -65,12 +64,11 @@ def write_log(window: Window, signals: list[Signal], path: Path) -> None:
         cycles = (after.cycles - step.cycles) % (1 << 32)
         return f"{step.time}  {what}  {cycles:6}  {flags} {changed}".rstrip() + "\n"
 
-    with path.open("w", encoding="utf-8") as file:
-        file.write(_HEADING)
-        step = begin(shared.seen)[0] if shared.seen & _STARTS else None
-        for events in window.steps():
-            if events & _STARTS:
-                after, flags = begin(events)
-                if step:
-                    file.write(finish(step, after, flags))
-                step = after
+    file.write(_HEADING.encode())
+    step = begin(shared.seen)[0] if shared.seen & _STARTS else None
+    for events in window.steps():
+        if events & _STARTS:
+            after, flags = begin(events)
+            if step:
+                file.write(finish(step, after, flags).encode())
+            step = after

@@ -6,6 +6,7 @@ import itertools
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import IO
 
 from ..engine.probe import Event
 from .bench import Bench
@@ -58,7 +59,7 @@ def write_fst(window: Window, signals: list[Signal], path: Path) -> None:
     lib.fstReaderClose(reader)
 
 
-def write_vcd(window: Window, signals: list[Signal], path: Path) -> None:
+def write_vcd(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     probe, numbers = window.bench.probe, itertools.count(1)
     lines = ["$version studio2", "$timescale 1 ns"]
     for kind, name, signal in _hierarchy(signals):
@@ -68,12 +69,11 @@ def write_vcd(window: Window, signals: list[Signal], path: Path) -> None:
             probe.add_channel(signal.storage, signal.width)
         else:
             lines.append(f"$scope module {name}" if kind == "scope" else "$upscope")
-    with path.open("wb") as file:
-        file.write("".join(f"{line} $end\n" for line in [*lines, "$enddefinitions"]).encode())
-        try:
-            _record(window, None, lambda: file.write(probe.take_vcd()))
-        finally:
-            file.write(probe.take_vcd())
+    file.write("".join(f"{line} $end\n" for line in [*lines, "$enddefinitions"]).encode())
+    try:
+        _record(window, None, lambda: file.write(probe.take_vcd()))
+    finally:
+        file.write(probe.take_vcd())
 
 
 def _hierarchy(signals: list[Signal]) -> Iterator[tuple[str, str, Signal | None]]:

@@ -1,6 +1,6 @@
 """The stretch of a run that is recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from studio2.hdl.facts import FRAME_CLOCKS
@@ -23,12 +23,17 @@ class Window:
 
     def __post_init__(self) -> None:
         self.start = self.bench.clocks
+        #: A clock, and something to do at the first stop after it.
+        self.milestone: tuple[int, Callable[[], None]] | None = None
 
     def steps(self, limit: int = 2 * FRAME_CLOCKS) -> Iterator[int]:
         """Runs to the end, and yields the events at each stop."""
         bench, end = self.bench, self.end_clock
-        while bench.clocks != end and bench.frame != self.end_frame:
-            yield bench.advance(limit if end is None else min(limit, end - bench.clocks))
+        while (now := bench.clocks) != end and bench.frame != self.end_frame:
+            if self.milestone and now >= self.milestone[0]:
+                (_, action), self.milestone = self.milestone, None
+                action()
+            yield bench.advance(limit if end is None else min(limit, end - now))
 
 
 def find_window(

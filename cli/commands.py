@@ -1,0 +1,21 @@
+"""The list of commands. Each module's docstring is its help."""
+
+import importlib.metadata
+
+from . import asm, build, check, debug, disasm, export, flash, info, play, remote, run, trace
+from .arguments import Parser
+
+_COMMANDS = (play, run, trace, debug, check, asm, disasm, info, export, build, flash, remote)
+
+
+def parser() -> Parser:
+    top = Parser(prog="studio2", description="The RCA Studio II, as gateware.")
+    version = importlib.metadata.version("studio2")
+    top.add_argument("--version", action="version", version=f"studio2 {version}")
+    commands = top.add_subparsers(metavar="COMMAND", required=True)
+    for module in _COMMANDS:
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(command=module.main)
+    return top

@@ -1,0 +1,1 @@
+"""How every command reads and writes its files. It is here because all the packages need it."""

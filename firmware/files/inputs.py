@@ -1,0 +1,55 @@
+"""Which files a command has read, so that it never writes over one.
+
+Python reports each `open`, so this knows of includes, and of whatever a user's design reads.
+"""
+
+import contextlib
+import functools
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+_read: ContextVar[set[str] | None] = ContextVar("read", default=None)
+
+
+@contextlib.contextmanager
+def noting_inputs(*, enabled: bool = True) -> Iterator[None]:
+    """Wraps a whole command; or, not `enabled`, a look at an old output."""
+    _listen()
+    token = _read.set(set() if enabled else None)
+    try:
+        yield
+    finally:
+        _read.reset(token)
+
+
+def is_input(path: Path) -> bool:
+    """Under any of its names. A file that was redirected to standard input counts."""
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    if not stat.S_ISREG(status.st_mode):
+        return False
+    for source in (0, *(_read.get() or ())):
+        with contextlib.suppress(OSError, ValueError):
+            if os.path.samestat(status, os.stat(source)):  # noqa: PTH116
+                return True
+    return False
+
+
+@functools.cache
+def _listen() -> None:
+    sys.addaudithook(_note)
+
+
+def _note(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and (read := _read.get()) is not None:
+        path, _, flags = arguments
+        if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+            with contextlib.suppress(OSError):  # the current folder may have gone
+                read.add(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100

@@ -1,0 +1,52 @@
+"""The one decoder for text, from files and pipes alike, and making text safe to show."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+
+_BREAK = re.compile(r"\r\n|\r|\n")  # not `splitlines`, which also breaks at what a comment may hold
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_END_OF_DOS_TEXT = "\x1a"
+
+
+def decode(contents: bytes) -> str:
+    """Text as any editor saved it: UTF-8, UTF-16 or Latin-1."""
+    try:
+        text = contents.decode("utf-16" if contents.startswith(_WIDE_MARKS) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = contents.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+    return text.rstrip(_END_OF_DOS_TEXT)
+
+
+def text_lines(contents: bytes) -> list[str]:
+    """With any line ending."""
+    return _BREAK.split(decode(contents))
+
+
+def arriving_lines(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Likewise for a pipe, each line as soon as it is whole. UTF-16 waits for the end."""
+    waiting, after_return = b"", False
+    for chunk in chunks:
+        waiting += chunk.removeprefix(b"\n") if after_return else chunk
+        after_return = False
+        end = max(waiting.rfind(b"\n"), waiting.rfind(b"\r")) + 1
+        if end and not waiting.startswith(_WIDE_MARKS):
+            after_return = waiting.endswith(b"\r")
+            yield from text_lines(waiting[:end])[:-1]
+            waiting = waiting[end:]
+    if waiting:
+        yield from text_lines(waiting)
+
+
+def is_text(contents: bytes) -> bool:
+    """A program has control codes, if only in its addresses; and its other bytes are no words."""
+    text = decode(contents)
+    if re.search(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f\x7f]", text):
+        return False
+    is_unicode = contents.startswith(_WIDE_MARKS) or text.encode() in contents
+    return is_unicode or 4 * sum(not letter.isascii() for letter in text) < len(text)
+
+
+def printable(text: str) -> str:
+    """With a question mark for each character that a terminal would obey, and not show."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
