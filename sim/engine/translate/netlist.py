@@ -154,7 +154,7 @@ class Netlist:
                 self._flip_flop(number, cell)
             case nir.SyncWritePort():
                 self._writes[number] = list(self._write(cell))
-                self._on_edge(cell).writes += self._writes[number]
+                self._on_edge(cell).writes += self._within_depth(cell, self._writes[number])
             case nir.AsyncReadPort():
                 self._give(number, self.circuit.read(self._lanes[cell.memory], value(cell.addr)))
             case nir.SyncReadPort():
@@ -236,18 +236,21 @@ class Netlist:
             effects = circuit.resets.setdefault(reset, Effects(reset))
             effects.updates |= {n: circuit.initial(n) for n in circuit.variables_in(register)}
 
-    def _write(self, port: Any) -> Iterable[Write]:
+    def _within_depth(self, port: Any, writes: list[Write]) -> list[Write]:
+        """A write beyond the last row is lost, though a transparent read port still sees it."""
         address, depth = self._value(port.addr), self._source.cells[port.memory].depth
-        exists = ONE
-        if depth < 1 << len(address):
-            exists = operators.less(self._graph, address, constant(depth, len(address)))
+        if depth == 1 << len(address):
+            return writes
+        exists = operators.less(self._graph, address, constant(depth, len(address)))
+        return [each._replace(enable=self._graph.all((each.enable, exists))) for each in writes]
+
+    def _write(self, port: Any) -> Iterable[Write]:
+        address = self._value(port.addr)
         for lane, piece in zip(self._lanes[port.memory], pieces(len(port.data)), strict=True):
             data, start = self._value(port.data[piece]), 0
             for enable, run in itertools.groupby(self._value(port.en[piece])):
                 stop = start + len(list(run))
-                yield Write(
-                    lane, start, self._graph.all((enable, exists)), address, data[start:stop]
-                )
+                yield Write(lane, start, enable, address, data[start:stop])
                 start = stop
 
     def _read(self, number: int, port: Any) -> None:

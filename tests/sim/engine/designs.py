@@ -229,8 +229,10 @@ def with_corner_cases():
         m.d.comb += halves[6:].eq(plain.count)
         for shape, depth, rows in [(0, 2, []), (8, 0, []), (point, 3, [{"x": -2, "y": 1 << 69}])]:
             m.submodules += (memory := Memory(shape=shape, depth=depth, init=rows))
-            read, write = memory.read_port(), memory.write_port()
-            m.d.comb += [read.addr.eq(plain.count), write.addr.eq(halves), write.en.eq(1)]
+            write = memory.write_port()
+            read, through = memory.read_port(), memory.read_port(transparent_for=[write])
+            m.d.comb += through.addr.eq(write.addr)  # at times beyond the last row
+            m.d.comb += [read.addr.eq(plain.count), write.addr.eq(~plain.count), write.en.eq(1)]
             m.d.comb += write.data.eq(-halves)
         m.d.comb += [top.point.eq(read.data), top.source.payload.eq(top.pair[1] + top.point.x)]
 
