@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from studio2.firmware import Cartridge, load_cartridge
+from studio2.firmware.asm.assemble import SYNTAXES
 from studio2.firmware.files.writing import STANDARD_OUTPUT, is_stream
 from studio2.firmware.images.formats import RAW_LAYOUTS
-from studio2.firmware.images.load import EMPTY_SLOT, GAMES
+from studio2.firmware.images.load import EMPTY_SLOT, GAMES, system_rom_for
 from studio2.sim import KeyScript
 
 
@@ -37,6 +38,16 @@ def add_cartridge(
         f"or {EMPTY_SLOT} for an empty slot (default: {default or otherwise})",
     )
     add_layout(parser)
+    add_syntax(parser)
+
+
+def add_syntax(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--syntax",
+        type=str.lower,
+        choices=SYNTAXES,
+        help=f"the assembler that a source is written for (default: {SYNTAXES[0]})",
+    )
 
 
 def add_layout(parser: argparse.ArgumentParser) -> None:
@@ -68,11 +79,17 @@ def slot(arguments: argparse.Namespace) -> Cartridge | None:
     if arguments.cartridge is None and arguments.design is not None:
         return None
     name = GAMES[0] if arguments.cartridge is None else arguments.cartridge
-    return load_cartridge(name, layout=arguments.layout)
+    return load_cartridge(name, layout=arguments.layout, syntax=arguments.syntax)
+
+
+def system_rom(arguments: argparse.Namespace, slot: Cartridge | None) -> bytes | None:
+    """Likewise the system ROM to load with it."""
+    is_needed = arguments.design is None or arguments.system_rom or (slot and slot.system_rom)
+    return system_rom_for(slot, arguments.system_rom, arguments.syntax) if is_needed else None
 
 
 def cartridge(arguments: argparse.Namespace) -> Cartridge:
-    return load_cartridge(arguments.cartridge, layout=arguments.layout)
+    return load_cartridge(arguments.cartridge, layout=arguments.layout, syntax=arguments.syntax)
 
 
 def add_system_rom(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 from studio2.firmware import assemble
 from studio2.firmware.files.writing import Outputs
 from studio2.firmware.images.cartridge import paginate
-from studio2.firmware.images.formats import write_image
+from studio2.firmware.images.formats import write_image, write_memory
 
-from .arguments import output, rom_suffix
+from .arguments import add_syntax, output, rom_suffix
 from .messages import say
 
 
@@ -28,15 +28,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="warn of three-cycle instructions, which garble the picture",
     )
+    add_syntax(parser)
+    parser.add_argument(
+        "--full-memory",
+        action="store_true",
+        help="for another machine: fill any of the 64 KB, and write only the bytes that are filled",
+    )
 
 
 def main(arguments: argparse.Namespace) -> None:
-    program = assemble(arguments.source, warn_long=arguments.warn_long)
+    program = assemble(
+        arguments.source,
+        warn_long=arguments.warn_long,
+        syntax=arguments.syntax,
+        full_memory=arguments.full_memory,
+    )
     for warning in program.warnings:
         say(warning)
 
     symbols = sorted((value, name) for name, value in program.symbols.items())
-    image = write_image(paginate(program.memory), program.title, rom_suffix(arguments.output))
+    suffix = rom_suffix(arguments.output)
+    if arguments.full_memory:
+        image = write_memory(program.memory, suffix)
+    else:
+        image = write_image(paginate(program.memory), program.title, suffix)
     files = [
         (arguments.output, image),
         (arguments.listing, program.listing.encode()),

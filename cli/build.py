@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studio2.constraints.boards.catalogue import BOARDS, find_board
-from studio2.firmware import load_system_rom
+from studio2.firmware.images.load import system_rom_for
 
 from .arguments import add_cartridge, add_system_rom, cartridge
 from .messages import say
@@ -35,7 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def make_board(arguments: argparse.Namespace) -> "Board":
-    roms = load_system_rom(arguments.system_rom), cartridge(arguments).pages
+    slot = cartridge(arguments)
+    roms = system_rom_for(slot, arguments.system_rom, arguments.syntax), slot.pages
     return find_board(arguments.board)(*roms, arguments.device)
 
 

@@ -2,10 +2,9 @@
 
 import argparse
 
-from studio2.firmware import load_system_rom
 from studio2.hdl.facts import FRAME_CLOCKS
 
-from .arguments import add_keys, add_machine, count, key_script, slot
+from .arguments import add_keys, add_machine, count, key_script, slot, system_rom
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,11 +23,10 @@ def main(arguments: argparse.Namespace) -> None:
     from studio2.sim.engine.check import Checker  # Amaranth is slow to import
 
     keys, cartridge = key_script(arguments.keys), slot(arguments)
-    has_own_rom = arguments.design is not None and arguments.system_rom is None
-    system_rom = None if has_own_rom else load_system_rom(arguments.system_rom)
+    image = system_rom(arguments, cartridge)
     checker = Checker(arguments.design)
-    if system_rom is not None:
-        checker.load_system_rom(system_rom)
+    if image is not None:
+        checker.load_system_rom(image)
     if cartridge is not None:
         checker.load_cartridge(cartridge.pages)
     checker.run(arguments.clocks, keys)

@@ -47,7 +47,12 @@ def main(arguments: argparse.Namespace) -> None:
     debugger = Debugger(
         Bench(
             Setup.load(
-                arguments.cartridge, arguments.system_rom, keys, arguments.layout, arguments.design
+                arguments.cartridge,
+                arguments.system_rom,
+                keys,
+                arguments.layout,
+                arguments.design,
+                arguments.syntax,
             )
         )
     )

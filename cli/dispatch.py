@@ -32,10 +32,10 @@ def _run(argv: Sequence[str] | None) -> int:
 
     from .arguments import UsageError
     from .commands import parser
-    from .messages import report
+    from .messages import report, showing_warnings
 
     try:
-        with noting_inputs():
+        with noting_inputs(), showing_warnings():
             arguments = parser().parse_args(argv)
             arguments.command(arguments)
         sys.stdout.flush()

@@ -3,16 +3,17 @@
 import argparse
 from pathlib import Path
 
-from studio2.firmware import load_cartridge, load_system_rom
+from studio2.firmware import load_cartridge
 from studio2.firmware.files.writing import Outputs
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
-from studio2.firmware.images.load import GAMES, built_in
+from studio2.firmware.images.load import GAMES, built_in, system_rom_for
 
 from .arguments import (
     UsageError,
     add_design,
     add_layout,
+    add_syntax,
     add_system_rom,
     output,
     rom_suffix,
@@ -42,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--cartridge", metavar="CART", help=f"what is in the console's slot (default: {GAMES[0]})"
     )
     add_layout(parser)
+    add_syntax(parser)
     add_system_rom(parser)
     add_design(parser)
 
@@ -81,5 +83,9 @@ def _verilog(arguments: argparse.Namespace) -> str:
         return design_verilog(arguments.design, arguments.name)
     if arguments.name != "console":
         return chip_verilog(arguments.name)
-    cartridge = load_cartridge(arguments.cartridge or GAMES[0], layout=arguments.layout)
-    return console_verilog(load_system_rom(arguments.system_rom), cartridge.pages)
+    cartridge = load_cartridge(
+        arguments.cartridge or GAMES[0], layout=arguments.layout, syntax=arguments.syntax
+    )
+    return console_verilog(
+        system_rom_for(cartridge, arguments.system_rom, arguments.syntax), cartridge.pages
+    )

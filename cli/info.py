@@ -21,3 +21,5 @@ def main(arguments: argparse.Namespace) -> None:
     print("pages:", " ".join(f"{page:02X}" for page in pages) or "(none)")
     print("bytes:", len(image))
     print(f"crc32: {zlib.crc32(image):08x}")
+    if slot.system_rom:
+        print(f"system ROM crc32: {zlib.crc32(slot.system_rom):08x}")

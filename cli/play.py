@@ -15,6 +15,7 @@ from .arguments import (
     add_terminal,
     output,
     slot,
+    system_rom,
 )
 from .messages import say
 
@@ -44,9 +45,15 @@ def main(arguments: argparse.Namespace) -> None:
         )
 
     def start(cartridge: Cartridge | None) -> Machine:
-        return Machine(cartridge, system_rom=arguments.system_rom, design=arguments.design)
+        return Machine(
+            cartridge, system_rom=system_rom(arguments, cartridge), design=arguments.design
+        )
 
-    watcher = Watcher(watched, lambda: start(slot(arguments))) if arguments.watch else None
+    watcher = (
+        Watcher(watched, lambda: start(slot(arguments)), arguments.syntax)
+        if arguments.watch
+        else None
+    )
     cartridge = slot(arguments)
     machine = start(cartridge)
     play(
@@ -60,7 +67,7 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.save_keys:
         replay = ["studio2", "run", *filter(None, [arguments.cartridge])]
         replay += ["--frames", str(machine.frame), "--keys", str(arguments.save_keys)]
-        for flag in ("system-rom", "layout", "design"):
+        for flag in ("system-rom", "layout", "design", "syntax"):
             if value := getattr(arguments, flag.replace("-", "_")):
                 replay += [f"--{flag}", str(value)]
         say(f"To replay: {shlex.join(replay)}")

@@ -6,7 +6,7 @@ import contextlib
 from studio2.firmware import load_cartridge
 from studio2.firmware.images.load import GAMES
 
-from .arguments import add_cartridge, add_terminal, cartridge
+from .arguments import UsageError, add_cartridge, add_terminal, cartridge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,11 @@ def main(arguments: argparse.Namespace) -> None:
     from studio2.sim.play.remote import Remote
 
     new = cartridge(arguments) if arguments.cartridge else None
+    if new and new.system_rom:
+        raise UsageError(
+            f"{arguments.cartridge} brings its own system ROM, which a cable cannot load; "
+            "use `studio2 flash`"
+        )
     with contextlib.closing(Link(arguments.port)) as board:
         in_window = choose_screen(terminal=arguments.terminal)  # before the board is changed
         if new:

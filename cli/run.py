@@ -17,6 +17,7 @@ from .arguments import (
     key_script,
     output,
     slot,
+    system_rom,
 )
 from .messages import say
 
@@ -42,7 +43,7 @@ def _summary(machine: Machine) -> str:
     if "video" not in ports:
         return "\n".join(f"{name} = {value}" for name, value in ports.items())
     try:
-        str(machine.picture).encode(sys.stdout.encoding or "utf-8")
+        "▀▄█".encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:
         return "\n".join(machine.picture.rows())
     return str(machine.picture)
@@ -54,9 +55,9 @@ def main(arguments: argparse.Namespace) -> None:
         if kind in outputs and outputs[kind].suffix.lower() not in (suffix, ""):
             raise UsageError(f"--{kind} writes a {suffix} file; rename {outputs[kind]}")
     keys = key_script(arguments.keys)
-    machine = Machine(
-        slot(arguments), system_rom=arguments.system_rom, keys=keys, design=arguments.design
-    )
+    cartridge = slot(arguments)
+    image = system_rom(arguments, cartridge)
+    machine = Machine(cartridge, system_rom=image, keys=keys, design=arguments.design)
 
     seconds = record(machine, outputs, frames=arguments.frames, clocks=arguments.clocks)
     if 1 not in map(descriptor_of, outputs.values()):

@@ -88,7 +88,7 @@ def main(arguments: argparse.Namespace) -> None:
         check_viewer()
 
     roms, keys = (arguments.cartridge, arguments.system_rom), key_script(arguments.keys)
-    bench = Bench(Setup.load(*roms, keys, arguments.layout, arguments.design))
+    bench = Bench(Setup.load(*roms, keys, arguments.layout, arguments.design, arguments.syntax))
     if arguments.list_signals:
         print(*bench.signals, sep="\n")
         return

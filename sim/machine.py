@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Concatenate, NoReturn, ParamSpec, TypeVar
 
-from studio2.firmware import Cartridge, load_cartridge, load_system_rom
+from studio2.firmware import Cartridge, load_cartridge
+from studio2.firmware.images.load import system_rom_for
 from studio2.hdl.facts import RAM, SYSTEM_ROM_SIZES
 
 from .engine.design import DesignSource
@@ -73,8 +74,9 @@ class Machine:
         is_console = design.is_console if isinstance(design, Library) else design is None
         if not isinstance(cartridge, Cartridge) and (is_console or cartridge is not None):
             cartridge = load_cartridge() if cartridge is None else load_cartridge(cartridge)
-        if not isinstance(system_rom, bytes) and (is_console or system_rom is not None):
-            system_rom = load_system_rom(system_rom)
+        has_own = cartridge is not None and cartridge.system_rom is not None
+        if not isinstance(system_rom, bytes) and (is_console or has_own or system_rom is not None):
+            system_rom = system_rom_for(cartridge, system_rom)
         if system_rom is not None and len(system_rom) not in SYSTEM_ROM_SIZES:
             raise SimulationError(f"a system ROM has 1024 or 2048 bytes, not {len(system_rom)}")
         if not isinstance(keys, KeyScript):

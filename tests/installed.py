@@ -1,7 +1,10 @@
 """Finding the outside programs that some tests use."""
 
+import importlib.util
 import os
+import platform
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,3 +21,12 @@ def optional(name):
     if path := find(name):
         return path
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+def optional_module(name):
+    """Likewise a package that has no wheel for some systems."""
+    if importlib.util.find_spec(name):
+        return importlib.import_module(name)
+    if os.environ.get("CI") and (sys.platform, platform.machine()) == ("linux", "x86_64"):
+        pytest.fail(f"{name} is not installed")
+    pytest.skip(f"{name} has no wheel for this system", allow_module_level=True)

@@ -1,11 +1,13 @@
 """Runs `studio2` in a pseudo-terminal, and reads its screen."""
 
+import contextlib
 import os
 import select
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pyte
 
@@ -14,6 +16,19 @@ from tests.firmware.blackjack.screen import Unreadable, read_table
 
 _SETTINGS = {"TERM": "linux", "LINES": "24", "COLUMNS": "80", "SDL_AUDIODRIVER": "dummy"}
 _PATIENCE = 120  # seconds
+
+
+def wait_for_output(process, size):
+    """Until an unfinished file in this folder is so large. On Linux it has no name yet."""
+    deadline = time.monotonic() + 120
+    while True:
+        assert time.monotonic() < deadline and process.poll() is None
+        with contextlib.suppress(OSError):  # files come and go
+            held = Path(f"/proc/{process.pid}/fd").glob("*")
+            nameless = [path for path in held if str(path.readlink()).startswith(f"{Path.cwd()}/#")]
+            if any(path.stat().st_size >= size for path in [*nameless, *Path().glob(".*partial")]):
+                return
+        time.sleep(0.01)
 
 
 def hear_ctrl_c():

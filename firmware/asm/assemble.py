@@ -1,106 +1,128 @@
-"""Runs both passes and checks that the result fits the console's ROM space."""
+"""Assembles a source in one of three syntaxes, and says so if it seems to be in another."""
 
 import contextlib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import FirmwareError
-from ..images.cartridge import CARTRIDGE_PAGES, SYSTEM_PAGES
+from ..files.text import printable
 from .encode import encode
-from .layout import Layout, Statement
+from .layout import Layout
 from .opcodes import MNEMONICS
-from .program import Program
-from .source import Fault, Line, Report
+from .placing import list_lines, place
+from .program import Assembly, Placed, Program
+from .source import MAX_FAULTS, Fault, Report, Sources
 
-_LISTED_BYTES = 4  # to a line
+SYNTAXES = ("studio2", "asmx", "a18")
+_MANY_FAULTS = 5
+_UNKNOWN_NAME = "error: unknown name"  # which a single missing line can cause everywhere
+_LARGEST_TRIED = 200_000  # characters, in the other syntaxes
 
 
-def assemble(source: str | os.PathLike[str], *, warn_long: bool = False) -> Program:
+def assemble(
+    source: str | os.PathLike[str],
+    *,
+    warn_long: bool = False,
+    syntax: str | None = None,
+    full_memory: bool = False,
+) -> Program:
     """Assembles a file. Raises `FirmwareError` with a `file:line:column:` line for each fault.
 
-    With `warn_long`, each three-cycle instruction gets a warning.
+    With `warn_long`, each three-cycle instruction gets a warning. `syntax` may be "asmx" or "a18".
+    With `full_memory`, the program is for another machine, and may fill any address.
     """
-    report = Report()
-    layout = Layout(report)
-    layout.read(Path(source))
-
-    encoded = []
-    for statement in layout.statements:
-        try:
-            encoded.append((statement, encode(statement, layout.symbols)))
-        except Fault as fault:
-            report.error(statement.place.line, fault)
-        if warn_long and MNEMONICS.get(statement.operation, [0])[0] >> 4 == 0xC:
-            message = f"{statement.operation} takes three cycles, and may garble a frame"
-            report.warn(
-                statement.place.line, Fault(f"{message}; use short branches", statement.token)
-            )
-    memory = _place(encoded, report)
+    if (syntax := syntax or SYNTAXES[0]) not in SYNTAXES:
+        raise FirmwareError(f"there is no syntax {syntax!r}; use {', '.join(SYNTAXES)}")
+    path, report, sources = Path(source), Report(), Sources()
+    try:
+        assembly = _read(path, syntax, report, sources)
+        report.raise_errors()
+    except FirmwareError:
+        if report.errors and not report.is_fatal:
+            _suggest_syntax(path, syntax, report, sources)
+        raise
+    memory = place(assembly, report, full_memory=full_memory)
     report.raise_errors()
     if not memory:
-        raise FirmwareError(
-            f"{source} puts no bytes in ROM; a cartridge's code or data starts at ORG $0400"
-        )
+        hint = "" if full_memory else "; a cartridge's code or data starts at ORG $0400"
+        raise FirmwareError(f"{printable(str(source))} puts no bytes in ROM{hint}")
+
+    for item in assembly.placed if warn_long else ():
+        if item.mnemonic and MNEMONICS[item.mnemonic][0] >> 4 == 0xC:
+            message = f"{item.mnemonic} takes three cycles, and may garble a frame"
+            report.warn(item.line, Fault(f"{message}; use short branches", item.token))
+    origins = (
+        (item.address, item.line.caller or item.line) for item in assembly.placed if item.code
+    )
     return Program(
         memory=memory,
-        symbols=layout.symbols.values(),
-        labels=layout.symbols.labels(),
-        sources={s.place.address: _origin(s.place.line) for s, code in encoded if code},
-        files=tuple(dict.fromkeys(layout.files)),
-        listing="".join(line for item in encoded for line in _list(*item)),
-        title=layout.title,
+        symbols=assembly.symbols,
+        labels=assembly.labels,
+        sources={address: (line.path, line.number) for address, line in origins},
+        files=tuple(sources.paths),
+        listing="".join(line for item in assembly.placed for line in list_lines(item)),
+        title=assembly.title,
         warnings=tuple(report.warnings),
     )
 
 
-def source_files(source: Path) -> list[Path]:
+def source_files(source: Path, syntax: str | None = None) -> list[Path]:
     """The file and all that it includes, as far as can be told if it has errors."""
-    layout = Layout(Report())
+    sources = Sources()
     with contextlib.suppress(FirmwareError):
-        layout.read(source)
-    return list(dict.fromkeys(layout.files))
+        _read(source, syntax or SYNTAXES[0], Report(), sources)
+    return sources.paths
 
 
-def _origin(line: Line) -> tuple[Path, int]:
-    line = line.caller or line
-    return line.path, line.number
+def _read(path: Path, syntax: str, report: Report, sources: Sources) -> Assembly:
+    if syntax != SYNTAXES[0]:
+        from .dialects.a18 import A18  # every start assembles our ROMs, and needs neither
+        from .dialects.asmx import Asmx
+
+        return (Asmx if syntax == "asmx" else A18)(report, sources).assemble(path)
+
+    layout, placed = Layout(report, sources), []
+    layout.read(path)
+    for statement in layout.statements:
+        line, address, operation = (
+            statement.place.line,
+            statement.place.address,
+            statement.operation,
+        )
+        try:
+            code = encode(statement, layout.symbols, report)
+        except Fault as fault:
+            report.error(line, fault)
+        else:
+            mnemonic = operation if operation in MNEMONICS else ""
+            placed.append(
+                Placed(line, address, code, operation == "ORG", mnemonic, statement.token)
+            )
+    return Assembly(placed, layout.symbols.values(), layout.symbols.labels(), layout.title)
 
 
-def _place(encoded: list[tuple[Statement, bytes]], report: Report) -> dict[int, int]:
-    is_system = any(code and statement.place.address == 0 for statement, code in encoded)
-    pages = SYSTEM_PAGES if is_system else CARTRIDGE_PAGES
-    space = "a system ROM has 0000-07FF" if is_system else "a cartridge has 0400-07FF and 0A00-0FFF"
+def _suggest_syntax(path: Path, syntax: str, report: Report, sources: Sources) -> None:
+    """Raises one line in place of many, if the source is simply not in this syntax."""
+    from .dialects.guess import written_for
 
-    memory: dict[int, int] = {}
-    owners: dict[int, Line] = {}
-    # One message for each stretch between ORGs. A stretch that runs out of ROM is an error; one
-    # that starts outside it only reserves RAM, as sources for other assemblers do.
-    started_in_rom = reported = False
-    for statement, code in encoded:
-        line = statement.place.line
-        if statement.operation == "ORG":
-            started_in_rom = reported = False
-        for address, byte in enumerate(code, statement.place.address):
-            if address >> 8 in pages and address not in memory:
-                memory[address], owners[address] = byte, line.caller or line
-                started_in_rom = True
-            elif not reported:
-                reported = True
-                if owner := owners.get(address):
-                    message = f"{address:04X} is already filled by {owner.path}:{owner.number}"
-                    report.error(line, Fault(f"{message}; shorten that code or move this"))
-                elif started_in_rom:
-                    report.error(line, Fault(f"the ROM is full at {address:04X}: {space}"))
-                else:
-                    report.warn(line, Fault(f"the bytes from {address:04X} are left out: {space}"))
-    return memory
+    first = next(iter(report.errors))
+    for other in SYNTAXES if len(report.errors) > 1 and sources.size < _LARGEST_TRIED else ():
+        if other != syntax and _assembles(path, other):
+            message = f"{first}; the whole source assembles with --syntax {other}"
+            raise FirmwareError(message) from None
+    if len(report.errors) >= _MANY_FAULTS and (name := written_for(sources.texts(path))):
+        raise FirmwareError(
+            f"{first.partition(': error: ')[0]}: error: this looks like a source for {name}, "
+            "which we cannot read; assemble it there, and load the result"
+        ) from None
+    if sum(_UNKNOWN_NAME not in error for error in report.errors) >= MAX_FAULTS // 2:
+        raise FirmwareError(
+            f"{first}; so many more lines are wrong that it must be for another assembler"
+        ) from None
 
 
-def _list(statement: Statement, code: bytes) -> Iterator[str]:
-    line, address = statement.place.line, statement.place.address
-    text = f"{line.number:5}{'+' if line.caller else ' '} {line.text}"
-    for offset in range(0, len(code) or 1, _LISTED_BYTES):
-        part = code[offset : offset + _LISTED_BYTES]
-        left = f"{address + offset:04X}  {part.hex(' ').upper()}" if part else ""
-        yield f"{left:18}{'' if offset else text}".rstrip() + "\n"
+def _assembles(path: Path, syntax: str) -> bool:
+    try:
+        return any(item.code for item in _read(path, syntax, Report(most=1), Sources()).placed)
+    except FirmwareError:
+        return False

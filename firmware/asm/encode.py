@@ -1,25 +1,29 @@
 """The second pass, for one statement: its bytes, now that every name is known."""
 
 from .layout import Statement, as_string, only_operand
-from .opcodes import MNEMONICS, Operand
-from .source import Fault, Token
+from .opcodes import MNEMONICS, Operand, check_range, with_operand
+from .source import Fault, Report, Token
 from .symbols import Symbols
 
 
-def encode(statement: Statement, symbols: Symbols) -> bytes:
-    def value(operand: list[Token], least: int, most: int, kind: str) -> int:
-        result = symbols.evaluate(operand, statement.place)
-        if not least <= result <= most:
-            raise Fault(f"{result} is out of range for {kind}: {least} to {most}", operand[0])
-        return result
+def encode(statement: Statement, symbols: Symbols, report: Report) -> bytes:
+    def value(operand: list[Token], kind: Operand) -> int:
+        try:
+            return check_range(symbols.evaluate(operand, statement.place), kind)
+        except ValueError as error:
+            raise Fault(str(error), operand[0]) from None
 
     def byte(operand: list[Token]) -> bytes:
-        return bytes([value(operand, -128, 255, "a byte") & 0xFF])
+        return bytes([value(operand, Operand.BYTE) & 0xFF])
 
     def word(operand: list[Token]) -> bytes:
-        return (value(operand, -0x8000, 0xFFFF, "a word") & 0xFFFF).to_bytes(2, "big")
+        return (value(operand, Operand.LONG) & 0xFFFF).to_bytes(2, "big")
 
     operands = statement.operands
+    for token in (token for operand in operands for token in operand):
+        if token.kind == "string" and "\\" in token.text and statement.operation == "DB":
+            message = "a backslash is an ordinary character here, but an escape in asmx"
+            report.warn(statement.place.line, Fault(f"{message}; write it as $5C", token))
     match statement.operation:
         case "" | "ORG":
             return b""
@@ -33,37 +37,20 @@ def encode(statement: Statement, symbols: Symbols) -> bytes:
             return b"".join(byte(o) if as_string(o) is None else _text(o) for o in operands)
         case "DW":
             return b"".join(map(word, operands))
+        case "DS":
+            return byte(operands[1]) * symbols.evaluate(operands[0], statement.place)
         case "PIXELS":
             return b"".join(map(_pixels, operands))
 
-    opcode, kind = MNEMONICS[statement.operation]
-    if kind is Operand.NONE:
+    if MNEMONICS[statement.operation][1] is Operand.NONE:
         if operands:
             raise Fault(f"{statement.operation} takes no operand", operands[0][0])
-        return bytes([opcode])
-    operand = only_operand(statement)
-    match kind:
-        case Operand.REGISTER:
-            register = value(operand, 0, 15, "a register")
-            if opcode + register == 0:
-                raise Fault("LDN cannot use R0, as opcode 00 is IDL; try LDA", operand[0])
-            return bytes([opcode + register])
-        case Operand.PORT:
-            return bytes([opcode + value(operand, 1, 7, "a port")])
-        case Operand.BYTE:
-            return bytes([opcode]) + byte(operand)
-        case Operand.SHORT:
-            target = value(operand, 0, 0xFFFF, "an address")
-            page = (statement.place.address + 1) >> 8
-            if target >> 8 != page:
-                raise Fault(
-                    f"a short branch in page {page:02X} cannot reach {target:04X}; "
-                    "move the code into one page, or use a long branch",
-                    operand[0],
-                )
-            return bytes([opcode, target & 0xFF])
-        case _:
-            return bytes([opcode]) + word(operand)
+        return with_operand(statement.operation, 0, 0)
+    operand, place = only_operand(statement), statement.place
+    try:
+        return with_operand(statement.operation, symbols.evaluate(operand, place), place.address)
+    except ValueError as error:
+        raise Fault(str(error), operand[0]) from None
 
 
 def _check(statement: Statement, symbols: Symbols) -> None:

@@ -1,5 +1,6 @@
 """Integer expressions, with C's operators and precedence."""
 
+import contextlib
 import operator
 import re
 from collections.abc import Callable
@@ -29,6 +30,19 @@ _BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
 }
 
 
+def _divide_as_c(a: int, b: int) -> int:
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+#: The same signs as asmx reads them: the bitwise ones share the lowest level, left to right.
+ASMX_BINARY = _BINARY | {
+    **{sign: (1, _BINARY[sign][1]) for sign in ("|", "^", "&", "<<", ">>")},
+    **{sign: (5, _BINARY[sign][1]) for sign in ("==", "!=")},
+    "/": (8, _divide_as_c),
+    "%": (8, lambda a, b: a - b * _divide_as_c(a, b)),
+}
+
+
 def _low(value: int) -> int:
     return value & 0xFF
 
@@ -37,7 +51,7 @@ def _high(value: int) -> int:
     return value >> 8 & 0xFF
 
 
-_UNARY: dict[str, Callable[[int], int]] = {
+UNARY: dict[str, Callable[[int], int]] = {
     "-": operator.neg,
     "+": operator.pos,
     "~": operator.invert,
@@ -59,13 +73,27 @@ _NUMBERS = [
 ]
 
 
-def evaluate(tokens: list[Token], here: int, look_up: Callable[[Token], int]) -> int:
+def evaluate(
+    tokens: list[Token],
+    here: int,
+    look_up: Callable[[Token], int],
+    warn: Callable[[Fault], object],
+) -> int:
     """The value of `tokens`, in which `$` and `*` stand for the address `here`."""
-    parser = _Parser(tokens, here, look_up)
+    parser = _Parser(tokens, here, look_up, "")
     value = parser.expression(0, 0)
     if extra := parser.peek():
         raise Fault(f"unexpected {extra.text!r}; is an operator or a ';' missing?", extra)
+    for other in parser.doubts:
+        with contextlib.suppress(Fault):
+            if (theirs := _Parser(tokens, here, look_up, other).expression(0, 0)) != value:
+                advice = "add brackets, or assemble with --syntax"
+                warn(Fault(f"this is {value}, but {theirs} in {other}; {advice}", tokens[0]))
     return value
+
+
+def _starts_operand(token: Token) -> bool:
+    return token.text == "(" or token.kind in ("name", "number")
 
 
 def _number(token: Token) -> int:
@@ -83,9 +111,14 @@ def _bounded(value: int, token: Token) -> int:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token], here: int, look_up: Callable[[Token], int]) -> None:
+    def __init__(
+        self, tokens: list[Token], here: int, look_up: Callable[[Token], int], as_in: str
+    ) -> None:
+        """`as_in` is empty, or the assembler whose precedence to follow."""
         self._tokens, self._here, self._look_up = tokens, here, look_up
-        self._position = 0
+        self._position, self._as_in = 0, as_in
+        self._binary = ASMX_BINARY if as_in == "asmx" else _BINARY
+        self.doubts: dict[str, None] = {}  #: The assemblers that might read it otherwise.
 
     def peek(self) -> Token | None:
         return self._tokens[self._position] if self._position < len(self._tokens) else None
@@ -99,15 +132,28 @@ class _Parser:
 
     def expression(self, tighter_than: int, depth: int) -> int:
         value = self._term(depth)
-        while (sign := self.peek()) and _BINARY.get(sign.text, (0,))[0] > tighter_than:
+        while (sign := self.peek()) and self._binary.get(sign.text, (0,))[0] > tighter_than:
             self._position += 1
-            precedence, apply = _BINARY[sign.text]
+            precedence, apply = self._binary[sign.text]
+            if sign.text not in "+-*":
+                self.doubts["asmx"] = None
             right = self.expression(precedence, depth)
             try:
                 value = _bounded(apply(value, right), sign)
             except (ZeroDivisionError, ValueError):
                 raise Fault(f"cannot work out {value} {sign.text} {right}", sign) from None
         return value
+
+    def _byte_of(self, function: Token, is_bracketed: bool, depth: int) -> int:
+        """A18's HIGH and LOW take all that follows them, brackets or no."""
+        if self._as_in == "A18":
+            return _FUNCTIONS[function.key](self.expression(0, depth + 1))
+        value = self._term(depth + (not is_bracketed))
+        if (sign := self.peek()) and sign.text in _BINARY and function.key.isalpha():
+            if not is_bracketed:
+                raise Fault(f"assemblers differ on what {function.key} takes; add brackets", sign)
+            self.doubts["A18"] = None
+        return _FUNCTIONS[function.key](value)
 
     def _term(self, depth: int) -> int:
         token = self._take("a value")
@@ -122,14 +168,14 @@ class _Parser:
             if len(text := unquote(token)) != 1 or not text.isascii():
                 raise Fault("only one ASCII character can stand for a number", token)
             return ord(text)
-        if token.key in _FUNCTIONS and following and following.text == "(":
-            return _FUNCTIONS[token.key](self._term(depth))
+        if token.key in _FUNCTIONS and following and _starts_operand(following):
+            return self._byte_of(token, following.text == "(", depth)
         if token.kind == "name":
             return self._look_up(token)
         if token.text in ("$", "*"):
             return self._here
-        if token.text in _UNARY:
-            return int(_UNARY[token.text](self._term(depth + 1)))
+        if token.text in UNARY:
+            return int(UNARY[token.text](self._term(depth + 1)))
         if token.text == "(":
             value = self.expression(0, depth + 1)
             if (closing := self._take("a ')'")).text != ")":

@@ -6,30 +6,31 @@ from pathlib import Path
 
 from ..errors import FirmwareError
 from ..images.cartridge import CARTRIDGE_START
-from .opcodes import MNEMONICS
+from ..images.formats import stored_title
+from .forms import OTHER_DIRECTIVES, in_our_words
+from .opcodes import MNEMONICS, Operand
 from .source import (
+    MAX_DEPTH,
     MAX_LINE_TOKENS,
+    Budget,
     FatalFault,
     Fault,
     Line,
     Report,
+    Sources,
     Token,
-    read_lines,
     split_operands,
     tokenize,
     unquote,
 )
 from .symbols import Place, Symbols
 
-MAX_DEPTH = 32  # of includes and macros together
-MAX_WORK = 400_000  # lines and tokens, after includes and macros
-
 _DIRECTIVES = set(
     "= ALIGN ASSERT DB DS DW ELSE END ENDIF ENDM EQU IF INCLUDE MACRO ORG PIXELS TITLE".split()  # noqa: SIM905
 )
 
 
-@dataclass
+@dataclass(slots=True)
 class Statement:
     """A source line with its address; `operation` is empty if the second pass has no work."""
 
@@ -54,12 +55,11 @@ class _Condition:
 
 
 class Layout:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, sources: Sources) -> None:
         self.statements: list[Statement] = []
-        self.symbols = Symbols()
+        self.symbols = Symbols(report)
         self.title = ""
-        self.files: list[Path] = []  #: Even those that could not be read.
-        self._report = report
+        self._report, self._files, self._budget = report, sources, Budget()
         self._address = CARTRIDGE_START
         self._scope = ""
         self._macros: dict[str, _Macro] = {}
@@ -67,11 +67,9 @@ class Layout:
         self._conditions: list[_Condition] = []
         # Lines still to read, innermost include or macro last.
         self._sources: list[Iterator[tuple[Line, list[Token] | None]]] = []
-        self._work = 0
 
     def read(self, path: Path) -> None:
-        self.files.append(path)
-        self._sources.append((line, None) for line in read_lines(path))
+        self._sources.append((line, None) for line in self._files.lines(path))
         while self._sources:
             if (item := next(self._sources[-1], None)) is None:
                 self._sources.pop()
@@ -90,13 +88,16 @@ class Layout:
         statement = Statement(Place(line, self._address, self._scope))
         self.statements.append(statement)
         if tokens is None:
-            tokens = tokenize(line.text)
-        self._work += 1 + len(tokens) + len(line.text) // 80
-        if self._work > MAX_WORK:
-            raise FatalFault(f"the source expands to over {MAX_WORK:,} lines and tokens")
+            text = line.text and in_our_words(line.text, is_in_macro=bool(self._recording))
+            tokens = tokenize(text) if text else []
+        self._budget.spend(1 + len(tokens) + len(line.text) // 80)
+        if not tokens and not self._recording:
+            return
 
         label, token, rest = self._split(tokens)
         operation = _operation(token) if token else ""
+        if operation not in self._macros:
+            operation = OTHER_DIRECTIVES.get(operation, operation)
         if self._recording and operation != "ENDM":
             self._recording.body.append((line, tokens))
             return
@@ -104,13 +105,33 @@ class Layout:
         if label and live and operation not in ("=", "EQU", "MACRO"):
             if not label.text.startswith("."):
                 self._scope = label.text
-                statement.place = replace(statement.place, scope=label.text)
+                statement.place = statement.place._replace(scope=label.text)
             self.symbols.define(label, statement.place)
         if operation in ("IF", "ELSE", "ENDIF"):
             self._condition(operation, rest, statement.place, live)
         elif token and live:
-            statement.token, statement.operands = token, split_operands(rest)
+            statement.token, statement.operands = (
+                token,
+                split_operands(rest, is_data=operation in ("DB", "DW")),
+            )
             self._operate(operation, label, statement)
+            self._compare_with_asmx(operation, label, statement)
+
+    def _compare_with_asmx(self, operation: str, label: Token | None, statement: Statement) -> None:
+        """Warns of a line that asmx would take without a word, and read otherwise."""
+        token, operands, place = statement.token, statement.operands, statement.place
+        if operation == "ORG" and label and place.address != self._address:
+            message = (
+                f"{label.text} is {place.address:04X}, but {self._address:04X} in asmx and A18"
+            )
+            self._report.warn(place.line, Fault(f"{message}; give it a line of its own", label))
+        if token and token.column == 1 and token.text[0] != "." and not place.line.caller:
+            is_bare = MNEMONICS.get(operation, (0, None))[1] is Operand.NONE
+            if is_bare or (
+                operation == "END" and operands and self._is_operation(_operation(operands[0][0]))
+            ):
+                message = f"{token.text} is {operation} here, but a label in asmx and A18"
+                self._report.warn(place.line, Fault(f"{message}; indent it, or add a colon", token))
 
     def _split(self, tokens: list[Token]) -> tuple[Token | None, Token | None, list[Token]]:
         """The label, the operation and the rest. In column 1 a label needs no colon."""
@@ -122,7 +143,11 @@ class Layout:
             elif second in ("=", "EQU", "MACRO") or (
                 tokens[0].column == 1
                 and not self._is_operation(_operation(tokens[0]))
-                and (not second or self._is_operation(second))
+                and (
+                    not second
+                    or self._is_operation(second)
+                    or (second in OTHER_DIRECTIVES and tokens[2:])
+                )
             ):
                 label, tokens = tokens[0], tokens[1:]
         return label, tokens[0] if tokens else None, tokens[1:]
@@ -166,6 +191,13 @@ class Layout:
             case "ORG":
                 self._address = self._count(statement, 0)
                 statement.operation = operation
+            case "DS" if len(operands) == 2:
+                self._address += self._count(replace(statement, operands=operands[:1]), 0)
+                self._budget.spend((self._address - place.address) // 80)
+                statement.operation = operation
+            case "CPU" if operation not in self._macros:
+                if [token.text for token in only_operand(statement)] != ["1802"]:
+                    raise FatalFault("this source is for another processor than the 1802")
             case "DS":
                 self._address += self._count(statement, 0)
             case "ALIGN":
@@ -174,6 +206,9 @@ class Layout:
                 self._include(statement)
             case "TITLE":
                 self.title = _only_string(statement)
+                if (stored := stored_title(self.title)) != self.title:
+                    message = f"a .st2 file has room for 31 ASCII letters, and will say {stored!r}"
+                    self._report.warn(place.line, Fault(message, operands[0][0]))
             case "END":
                 self._sources.pop()
             case _ if operation in self._macros:
@@ -190,17 +225,16 @@ class Layout:
         return value
 
     def _enter(self, source: Iterator[tuple[Line, list[Token] | None]]) -> None:
-        if len(self._sources) > MAX_DEPTH:
-            raise FatalFault(
-                f"includes and macros nest at most {MAX_DEPTH} deep; does one use itself?"
-            )
+        self._budget.check_depth(len(self._sources))
         self._sources.append(source)
 
     def _include(self, statement: Statement) -> None:
-        name = _only_string(statement).replace("\\", "/")
-        self.files.append(statement.place.line.path.parent / name)
+        line = statement.place.line
+        path = line.path.parent / _only_string(statement).replace("\\", "/")
+        if path == line.path and not self._conditions and not line.caller:
+            self._budget.check_depth(MAX_DEPTH + 1)  # nothing could stop it
         try:
-            lines = read_lines(self.files[-1])
+            lines = self._files.lines(path)
         except FirmwareError as error:
             raise FatalFault(str(error), statement.operands[0][0]) from None
         self._enter((line, None) for line in lines)
@@ -223,7 +257,9 @@ class Layout:
         for _, tokens in macro.body:
             label = self._split(tokens)[0]
             if label and label.text.startswith("."):
-                replacements[label.key] = [label._replace(text=f"{label.text}@{self._work}")]
+                replacements[label.key] = [
+                    label._replace(text=f"{label.text}@{self._budget.spent}")
+                ]
 
         def substitute(tokens: list[Token]) -> list[Token]:
             if sum(len(replacements.get(token.key, [token])) for token in tokens) > MAX_LINE_TOKENS:
@@ -236,7 +272,7 @@ class Layout:
 
         caller = statement.place.line.caller or statement.place.line
         self._enter(
-            iter([(replace(line, caller=caller), substitute(body)) for line, body in macro.body])
+            iter([(line._replace(caller=caller), substitute(body)) for line, body in macro.body])
         )
 
 

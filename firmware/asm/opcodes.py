@@ -42,3 +42,36 @@ MNEMONICS: dict[str, tuple[int, Operand]] = {
 }
 
 REGISTERS = {f"R{n:X}": n for n in range(16)} | {f"R{n}": n for n in range(16)}
+
+_RANGES = {
+    Operand.REGISTER: (0, 15, "a register"),
+    Operand.PORT: (1, 7, "a port"),
+    Operand.BYTE: (-128, 255, "a byte"),
+    Operand.SHORT: (0, 0xFFFF, "an address"),
+    Operand.LONG: (-0x8000, 0xFFFF, "a word"),
+}
+
+
+def check_range(value: int, kind: Operand) -> int:
+    least, most, name = _RANGES[kind]
+    if not least <= value <= most:
+        raise ValueError(f"{value} is out of range for {name}: {least} to {most}")
+    return value
+
+
+def with_operand(mnemonic: str, value: int, address: int) -> bytes:
+    """An instruction's bytes. The message of a `ValueError` says what is wrong with the operand."""
+    opcode, kind = MNEMONICS[mnemonic]
+    if kind is Operand.NONE:
+        return bytes([opcode])
+    check_range(value, kind)
+    if kind in (Operand.REGISTER, Operand.PORT):
+        if opcode + value == 0:
+            raise ValueError("LDN cannot use R0, as opcode 00 is IDL; try LDA")
+        return bytes([opcode + value])
+    if kind is Operand.SHORT and value >> 8 != (page := (address + 1) >> 8):
+        raise ValueError(
+            f"a short branch in page {page:02X} cannot reach {value:04X}; "
+            "move the code into one page, or use a long branch"
+        )
+    return bytes([opcode]) + (value & 0xFFFF).to_bytes(2, "big")[3 - kind.instruction_size :]

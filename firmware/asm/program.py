@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+from .source import Line, Token
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,3 +20,24 @@ class Program:
     listing: str
     title: str
     warnings: tuple[str, ...]
+
+
+class Placed(NamedTuple):
+    """A line of source, with its bytes."""
+
+    line: Line
+    address: int
+    code: bytes
+    is_origin: bool  #: It starts a new stretch of memory.
+    mnemonic: str = ""
+    token: Token | None = None  #: The mnemonic's.
+
+
+class Assembly(NamedTuple):
+    """What each syntax makes of a source."""
+
+    placed: list[Placed]
+    symbols: dict[str, int]
+    labels: dict[int, str]
+    title: str
+    may_overlap: bool = False  #: A later byte replaces an earlier one, with a warning.

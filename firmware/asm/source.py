@@ -1,16 +1,18 @@
 """Source lines, their tokens, and the faults found in them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FirmwareError
 from ..files.reading import read_limited
-from ..files.text import text_lines
+from ..files.text import printable, text_lines
 
 MAX_FILE_BYTES = 4 << 20
 MAX_LINE_TOKENS = 1000
+MAX_DEPTH = 32  # of includes and macros together
+MAX_WORK = 400_000  # lines and tokens, after includes and macros
 MAX_FAULTS = 50
 _LONGEST_MESSAGE = 300
 
@@ -26,8 +28,7 @@ class Token(NamedTuple):
         return self.text.upper()
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
+class Line(NamedTuple):
     path: Path
     number: int
     text: str
@@ -50,18 +51,20 @@ class FatalFault(Fault):
 class Report:
     """Collects faults, so that one run shows them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = MAX_FAULTS) -> None:
         self.errors: dict[str, None] = {}
-        self.warnings: list[str] = []
+        self.warnings: dict[str, None] = {}
+        self.is_fatal, self._most = False, most
 
     def error(self, line: Line, fault: Fault) -> None:
         self.errors[_describe(line, "error", fault)] = None
-        if isinstance(fault, FatalFault) or len(self.errors) >= MAX_FAULTS:
+        self.is_fatal = isinstance(fault, FatalFault)
+        if self.is_fatal or len(self.errors) >= self._most:
             self.raise_errors()
 
     def warn(self, line: Line, fault: Fault) -> None:
         if len(self.warnings) < MAX_FAULTS:
-            self.warnings.append(_describe(line, "warning", fault))
+            self.warnings[_describe(line, "warning", fault)] = None
 
     def raise_errors(self) -> None:
         if self.errors:
@@ -70,20 +73,61 @@ class Report:
 
 def _describe(line: Line, severity: str, fault: Fault) -> str:
     # Messages quote the source, which may hold anything.
-    text = "".join(letter if letter.isprintable() else "?" for letter in str(fault))
+    text = str(fault)
     if len(text) > _LONGEST_MESSAGE:
         text = f"{text[: _LONGEST_MESSAGE // 2]}...{text[-_LONGEST_MESSAGE // 2 :]}"
     if line.caller:
         place = f"{line.caller.path}:{line.caller.number}:1"
-        return f"{place}: {severity}: {text} (in the macro at {line.path}:{line.number})"
-    return f"{line.path}:{line.number}:{fault.column}: {severity}: {text}"
+        text += f" (in the macro at {line.path}:{line.number})"
+    else:
+        place = f"{line.path}:{line.number}:{fault.column}"
+    return printable(f"{place}: {severity}: {text}")
 
 
-def read_lines(path: Path) -> list[Line]:
-    texts = text_lines(read_limited(path, MAX_FILE_BYTES, "source file"))
-    if any("\0" in text for text in texts):
-        raise FirmwareError(f"{path} is not text; give the path of an assembly source")
-    return [Line(path, number, text) for number, text in enumerate(texts, 1)]
+class Budget:
+    """Holds a source to the limits, which keep a mistake from running for ever."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+
+    def spend(self, work: int) -> None:
+        self.spent += work
+        if self.spent > MAX_WORK:
+            raise FatalFault(f"the source expands to over {MAX_WORK:,} lines and tokens")
+
+    @staticmethod
+    def check_depth(depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise FatalFault(
+                f"includes and macros nest at most {MAX_DEPTH} deep; does one use itself?"
+            )
+
+
+class Sources:
+    """Reads each file once."""
+
+    def __init__(self) -> None:
+        self.paths: list[Path] = []  #: Even those that could not be read.
+        self.size = 0
+        self._texts: dict[Path, list[str]] = {}
+
+    def binary(self, path: Path) -> bytes:
+        if path not in self.paths:
+            self.paths.append(path)
+        contents = read_limited(path, MAX_FILE_BYTES, "source file")
+        self.size += len(contents)
+        return contents
+
+    def texts(self, path: Path) -> list[str]:
+        if path not in self._texts:
+            texts = text_lines(self.binary(path))
+            if "\0" in "".join(texts):
+                raise FirmwareError(f"{path} is not text; give the path of an assembly source")
+            self._texts[path] = texts
+        return self._texts[path]
+
+    def lines(self, path: Path) -> Iterator[Line]:
+        return (Line(path, number, text) for number, text in enumerate(self.texts(path), 1))
 
 
 _TOKEN = re.compile(
@@ -91,7 +135,7 @@ _TOKEN = re.compile(
         (?P<comment>;|$)
       | (?P<number>[0-9]\w*|[$#][0-9A-Fa-f]\w*)
       | (?P<name>\.?[A-Za-z_][A-Za-z0-9_.]*)
-      | (?P<string>"(?:[^"]|"")*"|'(?:[^']|'')*')
+      | (?P<string>"[^"]*(?:""[^"]*){0,65536}"|'[^']*(?:''[^']*){0,65536}')
       | (?P<sign><<|>>|<=|>=|==|!=|[-+*/%&|^~!<>=(),:$])
       | (?P<stray>.)
     )""",
@@ -102,18 +146,15 @@ _TOKEN = re.compile(
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
-        kind = match.lastgroup
-        assert kind is not None
-        token = Token(kind, match[kind], match.start(kind) + 1)
-        if kind == "comment":
+        if (kind := match.lastgroup or "") == "comment":
             break
+        tokens.append(token := Token(kind, match[kind], match.start(kind) + 1))
         if kind == "stray" and token.text in "\"'":
             raise Fault(f"this string never ends; close it with {token.text}", token)
         if kind == "stray":
             raise Fault(f"unexpected {token.text!r}; a comment starts with ';'", token)
-        if len(tokens) == MAX_LINE_TOKENS:
+        if len(tokens) > MAX_LINE_TOKENS:
             raise Fault(f"a line has at most {MAX_LINE_TOKENS} tokens; split it", token)
-        tokens.append(token)
     return tokens
 
 
@@ -122,7 +163,10 @@ def unquote(token: Token) -> str:
     return token.text[1:-1].replace(quote * 2, quote)
 
 
-def split_operands(tokens: list[Token]) -> list[list[Token]]:
+def split_operands(tokens: list[Token], *, is_data: bool = False) -> list[list[Token]]:
+    """A list of data may end in a comma."""
+    if is_data and len(tokens) > 1 and tokens[-1].text == ",":
+        tokens = tokens[:-1]
     operands: list[list[Token]] = [[]] if tokens else []
     for token in tokens:
         if token.text != ",":

@@ -2,16 +2,16 @@
 
 import difflib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .expression import evaluate
 from .opcodes import REGISTERS
-from .source import Fault, Line, Token
+from .source import Fault, Line, Report, Token
 
 _MAX_NAMES_SEARCHED = 2000
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """What an expression needs to know about where it stands."""
 
     line: Line
@@ -35,7 +35,8 @@ class _Needs(Exception):
 
 
 class Symbols:
-    def __init__(self) -> None:
+    def __init__(self, report: Report) -> None:
+        self._report = report
         self._symbols: dict[str, _Symbol] = {}
         self._broken: dict[str, Fault] = {}
         #: Set once every name is defined: from then on a failure is final, and is remembered.
@@ -45,10 +46,23 @@ class Symbols:
         """Adds a constant, or with no `definition` a label."""
         full_name = _full_name(name, place)
         if earlier := self._symbols.get(full_name.upper()):
+            # A constant may be marked again as a label at that very address.
+            if (
+                earlier.definition
+                and not definition
+                and self._value_now(name, place) == place.address
+            ):
+                return
             line = earlier.place.line
             raise Fault(f"{name.text} is already defined at {line.path}:{line.number}", name)
         value = None if definition else place.address
         self._symbols[full_name.upper()] = _Symbol(full_name, place, definition or [], value)
+
+    def _value_now(self, name: Token, place: Place) -> int | None:
+        try:
+            return self.evaluate([name], place)
+        except Fault:
+            return None
 
     def values(self) -> dict[str, int]:
         return {s.name: s.value for s in self._symbols.values() if s.value is not None}
@@ -76,7 +90,7 @@ class Symbols:
                 return REGISTERS[key]
             raise Fault(f"unknown name {token.text}; {self._advice(key)}", token)
 
-        return evaluate(tokens, place.address, look_up)
+        return evaluate(tokens, place.address, look_up, lambda f: self._report.warn(place.line, f))
 
     def _resolve(self, key: str) -> None:
         """Works a constant out with an explicit stack, since chains of them can be long."""

@@ -147,7 +147,7 @@ class Outputs:
         with deferred_signals(), contextlib.ExitStack() as undo:
             for file in self._files:
                 if is_input(file.path):  # by now, a design may have read it
-                    raise NameClash(f"{file.path} is also an input; use another name")
+                    raise NameClash(f"{file.path} is an input too; use another name")
                 with _explained(file.path), noting_inputs(enabled=False):
                     file.finish(keep_old=len(self._files) > 1)
             for file in self._files:

@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 
 from ..errors import FirmwareError
 
+MAX_ENTRIES = 20_000
+_ENTRY, _CHIP_BYTES = b"PK\1\2", 512
 _IMAGES = (".st2", ".bin", ".rom", ".hex")  # by preference, where one game comes in several forms
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, OverflowError)
 
@@ -15,15 +17,18 @@ def is_zip(contents: bytes) -> bool:
     return contents.startswith((b"PK\3\4", b"PK\5\6"))
 
 
-def only_image(contents: bytes, limit: int) -> bytes:
-    """At most `limit` + 1 bytes of it."""
+def only_image(contents: bytes, limit: int) -> tuple[str, bytes]:
+    """Its name, and at most `limit` + 1 bytes of it. A set of chips is joined into one."""
+    if contents.count(_ENTRY) > MAX_ENTRIES:
+        raise FirmwareError(f"the zip holds over {MAX_ENTRIES:,} files; unpack the one you want")
     try:
         with zipfile.ZipFile(io.BytesIO(contents)) as archive:
-            member = archive.getinfo(_choose(archive.namelist()))
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise NotImplementedError  # the others cannot be unpacked a little at a time
-            with archive.open(member) as file:
-                image = file.read(limit + 1)
+            names, image = _chips(archive) or [_choose(archive.namelist())], b""
+            for member in map(archive.getinfo, names):
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise NotImplementedError  # the others cannot be unpacked a little at a time
+                with archive.open(member) as file:
+                    image += file.read(limit + 1)
     except (RuntimeError, NotImplementedError):
         raise FirmwareError(
             "the zip is encrypted, or packed in an unusual way; unpack it"
@@ -32,7 +37,14 @@ def only_image(contents: bytes, limit: int) -> bytes:
         raise FirmwareError("the zip is damaged or cut short; copy it again") from None
     if is_zip(image):
         raise FirmwareError("the zip holds another zip; unpack it")
-    return image
+    return names[0], image
+
+
+def _chips(archive: zipfile.ZipFile) -> list[str]:
+    """MAME names each of the system ROM's chips for its place on the board, IC11 to IC14."""
+    small = [each.filename for each in archive.infolist() if each.file_size == _CHIP_BYTES]
+    found = [[name for name in small if name.lower().endswith(f".ic{n}")] for n in range(11, 15)]
+    return [names[0] for names in found] if all(len(names) == 1 for names in found) else []
 
 
 def _choose(names: list[str]) -> str:
@@ -41,6 +53,11 @@ def _choose(names: list[str]) -> str:
     images = {name: path for name, path in files.items() if path.suffix in _IMAGES}
     if len({path.with_suffix("") for path in images.values()}) == 1:
         return min(images, key=lambda name: _IMAGES.index(images[name].suffix))
+    # Homebrew comes as game.st2 beside the assembler's game.asm.bin.
+    games = {path.parent / path.name.partition(".")[0] for path in images.values()}
+    headed = [name for name, path in images.items() if path.suffix == _IMAGES[0]]
+    if len(games) == len(headed) == 1:
+        return headed[0]
     if len(files) == 1:
         return next(iter(files))
     if images:

@@ -19,6 +19,7 @@ class Cartridge:
 
     pages: Mapping[int, bytes]  #: 256 bytes for each high address byte.
     title: str = ""
+    system_rom: bytes | None = None  #: The one that came with it, in an image of the whole 4 KB.
 
     def __post_init__(self) -> None:
         for page, contents in self.pages.items():

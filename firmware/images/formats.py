@@ -13,6 +13,10 @@ from .cartridge import CARTRIDGE_PAGES, ERASED, PAGE_SIZE, SYSTEM_PAGES, join_pa
 _SIGNATURE = b"RCA2"
 _BLOCK_COUNT, _FORMAT, _TITLE, _PAGE_TABLE = 4, 5, slice(32, 64), slice(64, 128)
 
+# asmx and A18 put an address in it, and CP/M's assemblers leave its type as 0.
+_END_RECORD = re.compile(r":00[0-9A-F]{4}01[0-9A-F]{2}|:0{10}", re.IGNORECASE)
+_PADDING, _HEX_START_BYTES = " \t\0\x1a\ufeff", 4096
+
 # A raw file does not say where it goes. The first layout that is long enough is the one meant.
 RAW_LAYOUTS = {
     "0c00": (*range(0x04, 0x08), *range(0x0C, 0x10)),
@@ -42,12 +46,17 @@ def read_st2(contents: bytes) -> tuple[dict[int, bytes], str]:
     return pages, "".join(filter(str.isprintable, title)).strip()
 
 
+def stored_title(title: str) -> str:
+    """As much of it as a header holds."""
+    return title[: _TITLE.stop - _TITLE.start - 1].encode("ascii", "replace").decode()
+
+
 def write_st2(pages: Mapping[int, bytes], title: str) -> bytes:
     if 0 in pages:
         raise FirmwareError("a system ROM is not a cartridge; write it as .bin or .hex")
     header = bytearray(_SIGNATURE.ljust(PAGE_SIZE, b"\0"))
     header[_BLOCK_COUNT], header[_FORMAT] = len(pages) + 1, 1
-    header[_TITLE] = title.encode("ascii", "replace")[:31].ljust(32, b"\0")
+    header[_TITLE] = stored_title(title).encode().ljust(32, b"\0")
     header[_PAGE_TABLE] = bytes(sorted(pages)).ljust(64, b"\0")
     return bytes(header) + join_pages(pages, sorted(pages))
 
@@ -83,16 +92,29 @@ def write_raw(pages: Mapping[int, bytes]) -> bytes:
 
 
 def is_hex(contents: bytes) -> bool:
-    return re.match(r"\s*:[0-9A-Fa-f]{10}", "".join(text_lines(contents[:256]))) is not None
+    """Some assemblers write comments, or a leader of zeros, before the first record."""
+    lines = (line.strip(_PADDING) for line in text_lines(contents[:_HEX_START_BYTES]))
+    first = next((line for line in lines if line and line[0] not in ";#"), "")
+    return re.match(r":[0-9A-Fa-f]{10}", first) is not None
 
 
 def read_hex(contents: bytes) -> dict[int, bytes]:
-    records = [line.strip() for line in text_lines(contents)]
+    """Files that have been joined are all read. Whatever is between them is not."""
+    image, records, ended = IntelHex(), list[str](), False
     try:
-        image = IntelHex(io.StringIO("\n".join(records)))
+        for line in (line.strip(_PADDING) for line in text_lines(contents)):
+            if _END_RECORD.fullmatch(line):
+                if sum(bytes.fromhex(line[1:])) % 256:
+                    raise ValueError("the end record has a wrong checksum")
+                part = IntelHex(io.StringIO("\n".join(records)))
+                part.start_addr = None
+                image.merge(part)
+                records, ended = [], True
+            elif line.startswith(":") or (line[:1] not in ";#" and (records or not ended)):
+                records.append(line)
     except (IntelHexError, ValueError) as error:
         raise FirmwareError(f"it is not sound Intel HEX ({error}); copy it again") from None
-    if ":00000001FF" not in map(str.upper, records):
+    if records or not ended:
         raise FirmwareError("its Intel HEX has no end record, so it is cut short; copy it again")
     if not len(image):
         raise FirmwareError("its Intel HEX holds no data; find another copy")
@@ -100,11 +122,23 @@ def read_hex(contents: bytes) -> dict[int, bytes]:
 
 
 def write_hex(pages: Mapping[int, bytes]) -> bytes:
-    image, text = IntelHex(), io.StringIO()
-    for page, contents in pages.items():
-        image.puts(page * PAGE_SIZE, contents)
-    image.write_hex_file(text)
+    starts = ((page * PAGE_SIZE, contents) for page, contents in pages.items())
+    return _hex_of({at: byte for start, data in starts for at, byte in enumerate(data, start)})
+
+
+def _hex_of(memory: Mapping[int, int]) -> bytes:
+    IntelHex(dict(memory)).write_hex_file(text := io.StringIO())
     return text.getvalue().encode()
+
+
+def write_memory(memory: Mapping[int, int], suffix: str) -> bytes:
+    """For another machine: just the bytes, or raw from the first of them to the last."""
+    match suffix.lower():
+        case ".hex":
+            return _hex_of(memory)
+        case ".bin" | ".rom":
+            return bytes(memory.get(at, ERASED) for at in range(min(memory), max(memory) + 1))
+    raise FirmwareError("a program for another machine is written as .bin or .hex")
 
 
 def write_image(pages: Mapping[int, bytes], title: str, suffix: str) -> bytes:

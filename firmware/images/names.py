@@ -20,7 +20,12 @@ _ADDRESS = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4})", re.IGNORECASE)
 class Names:
     """Takes what `load_cartridge` and `load_system_rom` take. The cartridge's names win."""
 
-    def __init__(self, cartridge: str | None = None, system_rom: Path | None = None) -> None:
+    def __init__(
+        self,
+        cartridge: str | None = None,
+        system_rom: Path | None = None,
+        syntax: str | None = None,
+    ) -> None:
         """With no cartridge, not even an empty slot, there are no names."""
         self._symbols: dict[str, int] = {}
         self._labels: dict[int, str] = {}
@@ -30,8 +35,8 @@ class Names:
         if cartridge is not None:
             # A cartridge hides the system ROM's second kilobyte.
             end = _PAGES if cartridge == EMPTY_SLOT else CARTRIDGE_START // PAGE_SIZE
-            self._add(_system(system_rom), range(end))
-            self._add(_game(cartridge), range(_PAGES))
+            self._add(_system(system_rom, syntax), range(end))
+            self._add(_game(cartridge, syntax), range(_PAGES))
 
     @classmethod
     def found_in(
@@ -40,11 +45,12 @@ class Names:
         cartridge: str | None,
         system_rom: Path | None,
         own: Program | None,
+        syntax: str | None,
     ) -> "Names":
         """For another design: its `own` program's, and those of each ROM that it holds."""
         names = cls()
-        games = map(_game, GAMES if cartridge is None else [cartridge])
-        for program in filter(None, [_system(system_rom), *games]):
+        games = (_game(name, syntax) for name in (GAMES if cartridge is None else [cartridge]))
+        for program in filter(None, [_system(system_rom, syntax), *games]):
             pages = sorted({address // PAGE_SIZE for address in program.memory})
             held = {page: read(page * PAGE_SIZE, PAGE_SIZE) for page in pages}
             for address, byte in program.memory.items():
@@ -93,13 +99,13 @@ class Names:
         raise FirmwareError(f"{text[:40]!r} is no label or address; {advice}")
 
 
-def _system(path: Path | None) -> Program | None:
-    return built_in("system") if path is None else _program(path)
+def _system(path: Path | None, syntax: str | None) -> Program | None:
+    return built_in("system") if path is None else _program(path, syntax)
 
 
-def _game(name: str) -> Program | None:
-    return built_in(name) if name in GAMES else _program(name)
+def _game(name: str, syntax: str | None) -> Program | None:
+    return built_in(name) if name in GAMES else _program(name, syntax)
 
 
-def _program(name: str | os.PathLike[str]) -> Program | None:
-    return assemble(name) if Path(name).suffix.lower() == ".asm" else None
+def _program(name: str | os.PathLike[str], syntax: str | None) -> Program | None:
+    return assemble(name, syntax=syntax) if Path(name).suffix.lower() == ".asm" else None

@@ -1,9 +1,10 @@
 """The debugger's displays, as lines of text."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from studio2.firmware.asm.disassemble import Instruction
-from studio2.firmware.asm.source import read_lines
+from studio2.firmware.asm.source import Sources
 
 from ..trace.bench import Bench
 
@@ -43,7 +44,9 @@ def source(bench: Bench, address: int) -> Iterator[str]:
         return
     path, number = sources[address]
     yield f"{path.name}:"
-    for line in read_lines(path)[max(0, number - 1 - _SOURCE_LINES) : number + _SOURCE_LINES]:
+    for line in islice(
+        Sources().lines(path), max(0, number - 1 - _SOURCE_LINES), number + _SOURCE_LINES
+    ):
         text = "".join(filter(str.isprintable, line.text.expandtabs()))
         yield f"{'>' if line.number == number else ' '}{line.number:5}  {text}".rstrip()
 

@@ -18,8 +18,10 @@ _LONGEST_FAULT = 60  # characters, to fit the status line
 class Watcher:
     """After a bad save the old game plays on, and `fault` says what is wrong."""
 
-    def __init__(self, paths: list[Path], start: Callable[[], Machine]) -> None:
-        self._paths, self._start = paths, start
+    def __init__(
+        self, paths: list[Path], start: Callable[[], Machine], syntax: str | None = None
+    ) -> None:
+        self._paths, self._start, self._syntax = paths, start, syntax
         self._due, self.fault = 0.0, ""
         self._seen: list[object] = []
         self._loaded: list[object] = []
@@ -53,7 +55,9 @@ class Watcher:
         self._files = [
             file
             for path in self._paths
-            for file in (source_files(path) if path.suffix.lower() == ".asm" else [path])
+            for file in (
+                source_files(path, self._syntax) if path.suffix.lower() == ".asm" else [path]
+            )
         ]
         self._seen = self._loaded = self._stamps()
 

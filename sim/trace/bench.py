@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from studio2.firmware import Cartridge, load_cartridge, load_system_rom
+from studio2.firmware import Cartridge, load_cartridge
 from studio2.firmware.asm.disassemble import Instruction, decode
-from studio2.firmware.images.load import GAMES
+from studio2.firmware.images.load import GAMES, system_rom_for
 from studio2.firmware.images.names import Names
 from studio2.hdl.facts import FRAME_CLOCKS
 
@@ -43,16 +43,17 @@ class Setup:
         keys: KeyScript,
         layout: str | None = None,
         design: str | None = None,
+        syntax: str | None = None,
     ) -> "Setup":
-        if design is None:
-            cartridge = GAMES[0] if cartridge is None else cartridge
-            roms = load_cartridge(cartridge, layout=layout), load_system_rom(system_rom)
-            return cls(*roms, keys, Names(cartridge, system_rom), open_library(None))
-        slot = None if cartridge is None else load_cartridge(cartridge, layout=layout)
-        image = None if system_rom is None else load_system_rom(system_rom)
+        name = GAMES[0] if cartridge is None and design is None else cartridge
+        slot = None if name is None else load_cartridge(name, layout=layout, syntax=syntax)
+        image = system_rom_for(slot, system_rom, syntax) if system_rom or design is None else None
         library = open_library(design)
-        memory = Machine(slot, system_rom=image, design=library)
-        names = Names.found_in(memory.read_ram, cartridge, system_rom, library.program)
+        if design is None and not (slot and slot.system_rom):
+            names = Names(name, system_rom, syntax)
+        else:
+            model = Machine(slot, system_rom=image, design=library)._model
+            names = Names.found_in(model.peek, name, system_rom, library.program, syntax)
         return cls(slot, image, keys, names, library)
 
 

@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 import wave
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from PIL import Image, ImageSequence
 from studio2.cli import main
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.sim import Machine
+from tests.terminal import wait_for_output
 
 KEYS = "A1@20,B0@30,B5@40"
 
@@ -120,9 +120,7 @@ def test_an_interrupted_run_leaves_the_old_file(stop):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while not any(path.stat().st_size for path in Path().glob(".*.partial")):
-        assert process.poll() is None
-        time.sleep(0.05)
+    wait_for_output(process, 1)
     process.send_signal(stop)
     assert (process.communicate()[1], process.returncode) == ("studio2: interrupted\n", 130)
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("video", "old")]

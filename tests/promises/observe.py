@@ -12,6 +12,8 @@ import inspect
 import io
 import os
 import re
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -159,8 +161,12 @@ def packets(folder):
 
     thread = threading.Thread(target=board, daemon=True)
     thread.start()
-    with contextlib.redirect_stdout(io.StringIO()):  # which is no terminal, so it does not play
-        main(["remote", str(folder / "game.st2"), "--terminal", "--port", os.ttyname(theirs)])
+    command = [sys.executable, "-m", "studio2.cli", "remote", folder / "game.st2"]
+    unseen = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    with subprocess.Popen([*command, "--port", os.ttyname(theirs)], env=unseen) as process:
+        while "C" not in heard and process.poll() is None:
+            time.sleep(0.05)
+        process.kill()
     os.close(theirs)
     thread.join(10)
     os.close(ours)

@@ -1,27 +1,32 @@
-"""Feeds the three readers damaged files. Each must load, or refuse with a plain message.
+"""Feeds the readers damaged files. Each must load, or refuse with a plain message.
 
 From the checkout:
-.venv/bin/python -m tests.tools.fuzz cartridge|assembler|keys [--seconds N] [--seed S]
+.venv/bin/python -m tests.tools.fuzz cartridge|assembler|asmx|a18|keys [--seconds N] [--seed S]
 """
 
 import argparse
+import functools
 import itertools
 import random
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 from studio2.firmware import FirmwareError, assemble, load_cartridge, load_system_rom
 from studio2.firmware.asm.disassemble import disassemble
+from studio2.firmware.errors import FirmwareWarning
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
 from studio2.sim import KeyScript, SimulationError
+from tests.firmware.asm.random_sources import SOURCES
 from tests.firmware.images.test_cartridge_files import FORMS
 from tests.installed import ROOT
 
 WORDS = """macro endm if else endif end org ds align db dw equ = include title assert pixels "a" '
 " , : ; ( ) $ * % / << >> < > - ~ ! . .a m r0 ldn br lbr out low a.1 $FFFF 0 -1 4294967295 0FFh
-99999999999 %2 "input.asm" "." @ # A1 CLEAR é ٣ ²""".split()  # noqa: SIM905
+99999999999 %2 "input.asm" "." @ # A1 CLEAR é
+set rorg seg hex fcc high not text blk load page endi ## \\1 #define byte ٣ ²""".split()  # noqa: SIM905
 WORDS += [*"\0\x1a\r\n\t\ufeff\u2028"]
 
 
@@ -35,8 +40,8 @@ def read_cartridge(path):
         assert load_cartridge(again).pages == cartridge.pages
 
 
-def read_source(path):
-    program = assemble(path, warn_long=True)
+def read_source(path, syntax=None):
+    program = assemble(path, warn_long=True, syntax=syntax)
     program.listing.encode()
     for suffix in (".bin", ".hex", ".st2"):
         write_image(paginate(program.memory), program.title, suffix)
@@ -58,6 +63,14 @@ def sources():
 TARGETS = {
     "cartridge": (read_cartridge, "input.bin", lambda: list(FORMS.values())),
     "assembler": (read_source, "input.asm", sources),
+    **{
+        syntax: (
+            functools.partial(read_source, syntax=syntax),
+            "input.asm",
+            lambda make=make: [make(seed).encode() for seed in range(20)],
+        )
+        for syntax, make in SOURCES.items()
+    },
     "keys": (
         read_keys,
         "input",
@@ -98,7 +111,7 @@ def fuzz(target, seed, folder):
             read(path)
         except (FirmwareError, SimulationError) as error:
             lines = str(error).split("\n")
-            assert len(lines) <= (50 if target == "assembler" else 1), error
+            assert len(lines) <= (50 if name.endswith(".asm") else 1), error
             assert all(line.isprintable() and len(line) < 500 for line in lines), repr(lines)[:900]
             yield False
         else:
@@ -111,6 +124,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", FirmwareWarning)
     folder = Path(tempfile.mkdtemp(prefix="fuzz-"))
     print(f"the input that fails will be left in {folder}", flush=True)
     now = start = time.monotonic()

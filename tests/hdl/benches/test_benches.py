@@ -7,9 +7,12 @@ from studio2.hdl.consoles.beeper import Beeper
 from studio2.hdl.consoles.keypads import Keypads
 from studio2.hdl.consoles.memory_map import MemoryMap
 from studio2.sim.output.verilog import chip_verilog, console_verilog, to_verilog
+from tests.installed import optional_module
 
-from .bench_memory_map import ROM
-from .runner import BenchFailure, run_bench
+optional_module("cocotb")
+
+from .bench_memory_map import ROM  # noqa: E402
+from .runner import BenchFailure, run_bench  # noqa: E402
 
 DESIGNS = {
     "console": lambda: console_verilog(load_system_rom(), load_cartridge().pages),

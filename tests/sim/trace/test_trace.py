@@ -4,7 +4,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,7 +17,7 @@ from studio2.sim.trace.formats import write_trace
 from studio2.sim.trace.waves import can_write_fst
 from studio2.sim.trace.window import Window
 from tests.installed import ROOT
-from tests.terminal import hear_ctrl_c
+from tests.terminal import hear_ctrl_c, wait_for_output
 
 from .waves import Waves
 
@@ -192,13 +191,6 @@ def test_a_mistake_gets_one_line_and_leaves_old_files(counter, options, message,
     assert Path("t.vcd").read_text() == "old" and len(list(Path().iterdir())) == 2
 
 
-def partial_size():
-    try:
-        return sum(path.stat().st_size for path in Path().glob(".*partial"))
-    except FileNotFoundError:  # libfst deletes the file that it is about to create
-        return 0
-
-
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_an_interrupted_trace_is_readable(suffix):
@@ -214,10 +206,7 @@ def test_an_interrupted_trace_is_readable(suffix):
     ]
     process = subprocess.Popen([*command, "-o", f"t{suffix}"], preexec_fn=hear_ctrl_c)
     try:
-        deadline = time.monotonic() + 300
-        while partial_size() < 2000:
-            assert time.monotonic() < deadline and process.poll() is None
-            time.sleep(0.01)
+        wait_for_output(process, 2000)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
     finally:

@@ -2,14 +2,14 @@
 
 import bisect
 
-import pywellen
+from tests.installed import optional_module
 
 NANOSECONDS = 1e9 / 1_760_640
 
 
 class Waves:
     def __init__(self, path):
-        waveform = pywellen.Waveform(str(path))
+        waveform = optional_module("pywellen").Waveform(str(path))
         assert str(waveform.timescale) == "1ns"
         self._changes = {
             var.full_name.removeprefix("console."): list(var.tv) for var in waveform.all_vars()

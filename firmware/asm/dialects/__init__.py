@@ -1,0 +1,1 @@
+"""Other assemblers' languages, each giving the bytes that the real program gives."""

@@ -1,0 +1,212 @@
+"""The language of William Colley's A18, version 2.5.
+
+Two things that it refuses are accepted, as later versions do: R0 to RF, and a colon after a label.
+"""
+
+import operator
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+from ..opcodes import MNEMONICS, REGISTERS
+from ..source import FatalFault, Line
+from .passes import Operators, Passes
+
+_LETTER = r"@-~!#$%&.:?"
+_NAME = re.compile(rf"[{_LETTER}][{_LETTER}0-9]*")
+_NUMBER = re.compile(rf"[0-9][{_LETTER}0-9]*")
+_STRING = re.compile(r""""([^"]*)"|'([^']*)'""")
+_SIGN = re.compile(r"[-+(]")
+_BASES = {"B": 2, "O": 8, "Q": 8, "D": 10, "H": 16}
+_LEVEL_OF_NOT, _LEVEL_OF_SIGNS = 3, 9
+_MOST_CONDITIONS = 32
+
+
+def _shift_count(count: int) -> int:
+    if count > 15:
+        raise ValueError
+    return count
+
+
+_COMPARISONS = {
+    operator.eq: "= EQ",
+    operator.ne: "<> >< NE",
+    operator.lt: "< LT",
+    operator.le: "<= =< LE",
+    operator.gt: "> GT",
+    operator.ge: ">= => GE",
+}
+
+
+class A18(Passes):
+    OPERATOR = re.compile(
+        rf"<[=>]?|>[=<]?|=[<>]?|[-+*/]|(?:AND|X?OR|MOD|SH[LR]|EQ|NE|[LG][TE])(?![{_LETTER}0-9])",
+        re.IGNORECASE | re.ASCII,
+    )
+    BINARY: ClassVar[Operators] = {
+        "OR": (1, operator.or_),
+        "XOR": (1, operator.xor),
+        "AND": (2, operator.and_),
+        **{name: (4, test) for test, names in _COMPARISONS.items() for name in names.split()},
+        "+": (5, operator.add),
+        "-": (5, operator.sub),
+        "*": (6, operator.mul),
+        "/": (6, operator.floordiv),
+        "MOD": (6, operator.mod),
+        "SHL": (6, lambda value, count: value << _shift_count(count)),
+        "SHR": (6, lambda value, count: value >> _shift_count(count)),
+    }
+
+    def start(self) -> None:
+        #: For each open IF, its line and whether it is on; None inside one that is off.
+        self._conditions: list[tuple[Line, bool | None]] = []
+
+    def unfinished(self) -> Iterator[tuple[Line, str]]:
+        return ((line, "this IF has no ENDI") for line, _ in self._conditions)
+
+    def fit(self, value: int) -> int:
+        return value & 0xFFFF
+
+    def byte(self, value: int) -> int:
+        if 0xFF < value < 0xFF80:
+            self.complain(f"{value} is out of range for a byte: -128 to 255")
+        return value & 0xFF
+
+    def operand(self, depth: int) -> int:
+        if number := self.take(_NUMBER):
+            base = _BASES.get(number[0][-1].upper())
+            return self.number(number[0][:-1], base) if base else self.number(number[0], 10)
+        if (text := self._string()) is not None:
+            return int.from_bytes(text[:2], "big")
+        if sign := self.take(_SIGN):
+            if sign[0] == "(":
+                return self.bracketed("(", depth)
+            value = self.expression(_LEVEL_OF_SIGNS, self.deeper(depth))
+            return self.fit(-value) if sign[0] == "-" else value
+        if not (name := self.take(_NAME)):
+            raise self.fault("a value is missing here")
+        match name[0].upper():
+            case "$":
+                return self.fit(self.address)
+            case "NOT":
+                return self.fit(~self.expression(_LEVEL_OF_NOT, self.deeper(depth)))
+            case "HIGH":
+                return self.expression(0, self.deeper(depth)) >> 8
+            case "LOW":
+                return self.expression(0, self.deeper(depth)) & 0xFF
+        key = name[0] if self.is_defined(name[0]) else f"{name[0]}:"
+        if not self.is_defined(key) and name[0].upper() in REGISTERS:
+            return REGISTERS[name[0].upper()]
+        return self.look_up(key if self.is_defined(key) else name[0])
+
+    def statement(self) -> None:
+        is_on = not self._conditions or self._conditions[-1][1]
+        label = "" if self.text[0] in " \t;\f" else self._word("a label")
+        operation = "" if self.is_done() else self._word("an instruction").upper()
+        if operation in ("IF", "ELSE", "ENDI"):
+            if label:
+                raise self.fault(f"{operation} takes no label")
+            self._condition(operation, bool(is_on))
+        elif is_on:
+            self._operate(operation, label)
+        else:
+            return
+        self.finish()
+
+    def _word(self, kind: str) -> str:
+        if not (word := self.take(_NAME)):
+            raise self.fault(f"expected {kind}; a comment starts with ';'")
+        return word[0]
+
+    def _string(self) -> bytes | None:
+        if not (string := self.take(_STRING)):
+            return None
+        if not string[0].isascii():
+            raise self.fault("strings are ASCII; give other characters as numbers")
+        return (string[1] or string[2] or "").encode()
+
+    def _condition(self, operation: str, is_on: bool) -> None:
+        if operation == "IF":
+            if len(self._conditions) >= _MOST_CONDITIONS:
+                raise FatalFault(f"IFs nest at most {_MOST_CONDITIONS} deep")
+            self._conditions.append((self.line, None))
+            if is_on:
+                self._conditions[-1] = (self.line, self.known() != 0)
+            else:
+                self.at = len(self.text)
+        elif not self._conditions:
+            raise self.fault(f"{operation} has no IF before it")
+        else:
+            line, state = self._conditions.pop()
+            if operation == "ELSE":
+                self._conditions.append((line, None if state is None else not state))
+
+    def _operate(self, operation: str, label: str) -> None:
+        name = label.removesuffix(":")
+        if operation in ("EQU", "SET"):
+            if not label:
+                raise self.fault(f"{operation} needs a name before it")
+            self.define(label, name, self.known(), variable=operation == "SET")
+            return
+        # These two give their label the new address.
+        if operation == "ORG":
+            self.move(self.known(), is_origin=True)
+        elif operation == "PAGE":
+            self.move(self.fit(self.address + -self.address % 256))
+        if label:
+            self.define(label, name)
+        if operation in MNEMONICS:
+            self.instruction(operation, self.expression)
+        elif operation not in ("", "ORG", "PAGE"):
+            self._directive(operation)
+
+    def _directive(self, operation: str) -> None:
+        match operation:
+            case "BYTE":
+                self.emit(bytes(map(self.byte, self._list())))
+            case "WORD":
+                self.emit(b"".join(value.to_bytes(2, "big") for value in self._list()))
+            case "TEXT":
+                while (text := self._string()) is not None:
+                    self.emit(text)
+                    self.comma()
+            case "BLK":
+                self.move(self.fit(self.address + self.known()))
+            case "LOAD":
+                self._load()
+            case "CPU":
+                if self.known() != 1802:
+                    raise FatalFault("only the 1802's instructions are known; use CPU 1802")
+            case "INCL":
+                if (name := self._string()) is None:
+                    raise self.fault("put the file's name in quotes")
+                self.include(name.decode())
+            case "TITL":
+                self.title = (self._string() or b"").decode()
+            case "EJCT" | "END":
+                if not self.is_done():
+                    self.expression()
+                if operation == "END":
+                    self.reading.clear()
+            case _:
+                raise self.fault(f"{operation} is no instruction or directive of A18's")
+
+    def _list(self) -> Iterator[int]:
+        """A value that is left out before a comma is 0."""
+        while True:
+            if self.comma():
+                yield 0
+                continue
+            yield self.expression()
+            if not self.comma():
+                return
+
+    def _load(self) -> None:
+        register = self.expression()
+        if not self.comma():
+            raise self.fault("LOAD takes a register, a comma and a value")
+        high, low = divmod(self.expression(), 256)
+        if register > 15:
+            self.complain(f"{register} is out of range for a register: 0 to 15")
+        ldi, phi, plo = (MNEMONICS[name][0] for name in ("LDI", "PHI", "PLO"))
+        self.emit(bytes([ldi, high, phi | register & 15, ldi, low, plo | register & 15]))

@@ -1,0 +1,262 @@
+"""What asmx and A18 share: two passes over the text, with each value worked out where it stands."""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from ...errors import FirmwareError
+from ..expression import MAX_NESTING
+from ..opcodes import MNEMONICS, Operand, with_operand
+from ..program import Assembly, Placed
+from ..source import MAX_LINE_TOKENS, Budget, FatalFault, Fault, Line, Report, Sources, Token
+
+Operators = Mapping[str, tuple[int, Callable[[int, int], int]]]
+
+_BLANKS = re.compile(r"[ \t\f]*(?:;.*)?", re.DOTALL)
+_COMMA, _CLOSING = re.compile(","), {"(": re.compile(r"\)"), "[": re.compile(r"\]")}
+_ADDRESSES = 0x10000
+
+
+@dataclass
+class _Symbol:
+    name: str
+    value: int
+    line: Line
+    is_label: bool
+    is_variable: bool
+    in_pass: int  # the last that defined it
+
+
+class Passes(ABC):
+    """A subclass reads one line at a time, from `self.text` at `self.at`."""
+
+    OPERATOR: ClassVar[re.Pattern[str]]
+    BINARY: ClassVar[Operators]  #: Each with its level; a higher one binds tighter.
+
+    def __init__(self, report: Report, sources: Sources) -> None:
+        self._report, self.sources = report, sources
+        self._symbols: dict[str, _Symbol] = {}
+        self._pass = 0
+        self.text, self.at = "", 0
+        self.title = ""
+
+    def assemble(self, path: Path) -> Assembly:
+        for self._pass in (1, 2):
+            self._run(path)
+        symbols = self._symbols.values()
+        labels = {symbol.value: symbol.name for symbol in reversed(symbols) if symbol.is_label}
+        values = {symbol.name: symbol.value for symbol in symbols}
+        return Assembly(self._placed, values, labels, self.title, may_overlap=True)
+
+    def _run(self, path: Path) -> None:
+        self.address = self.offset = 0  #: Bytes go to their sum.
+        self._placed: list[Placed] = []
+        self._budget = Budget()
+        self.reading: list[Iterator[Line]] = [self.sources.lines(path)]
+        self._folder = path.parent
+        self.start()
+        while self.reading:
+            if (line := next(self.reading[-1], None)) is None:
+                self.reading.pop()
+            else:
+                self._read(line)
+        if self._pass == 2:
+            for line, message in self.unfinished():
+                self._report.error(line, Fault(message))
+
+    def _read(self, line: Line) -> None:
+        self.line, self.text, self.at = line, line.text, 0
+        self._code, self._is_moved, self._tokens = bytearray(), False, 0
+        self._mnemonic = ""
+        self.is_known = True  #: No name so far in the line is defined further down.
+        try:
+            self._budget.spend(1 + len(line.text) // 80)
+            if line.text:
+                self.statement()
+            self._budget.spend(self._tokens + len(self._code) // 80)
+        except Fault as fault:
+            if self._pass == 2 or isinstance(fault, FatalFault):
+                self._report.error(line, fault)
+        if self._pass == 2:
+            place = self.address + self.offset
+            self._placed.append(
+                Placed(line, place, bytes(self._code), self._is_moved, self._mnemonic)
+            )
+        self.address += len(self._code)
+
+    @abstractmethod
+    def start(self) -> None:
+        """Begins a pass."""
+
+    @abstractmethod
+    def statement(self) -> None: ...
+
+    @abstractmethod
+    def unfinished(self) -> Iterator[tuple[Line, str]]:
+        """What is still open at the end of the source."""
+
+    @abstractmethod
+    def operand(self, depth: int) -> int:
+        """One value, with any operator before it."""
+
+    @abstractmethod
+    def fit(self, value: int) -> int:
+        """A result, cut down to the dialect's own integers."""
+
+    @abstractmethod
+    def byte(self, value: int) -> int: ...
+
+    # Reading a line
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := self.peek(pattern):
+            self.at, self._tokens = match.end(), self._tokens + 1
+            if self._tokens > MAX_LINE_TOKENS:
+                raise self.fault(f"a line has at most {MAX_LINE_TOKENS} tokens; split it")
+        return match
+
+    def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return None if self.is_done() else pattern.match(self.text, self.at)
+
+    def is_done(self) -> bool:
+        """Skips blanks and any comment."""
+        blanks = _BLANKS.match(self.text, self.at)
+        assert blanks
+        self.at = blanks.end()
+        return self.at == len(self.text)
+
+    def comma(self) -> bool:
+        return self.take(_COMMA) is not None
+
+    def finish(self) -> None:
+        if not self.is_done():
+            raise self.fault(f"unexpected {self.text[self.at :][:20]!r}; is a ';' missing?")
+
+    def fault(self, message: str) -> Fault:
+        return Fault(message, Token("", "", self.at + 1))
+
+    def complain(self, message: str) -> None:
+        """An error that depends on a value. The line keeps its size, so later labels stay right."""
+        if self._pass == 2:
+            self._report.error(self.line, self.fault(message))
+
+    def warn(self, message: str) -> None:
+        if self._pass == 2:
+            self._report.warn(self.line, self.fault(message))
+
+    # Values
+
+    def expression(self, tighter_than: int = 0, depth: int = 0) -> int:
+        value = self.operand(depth)
+        while (sign := self.peek(self.OPERATOR)) and self.BINARY[sign[0].upper()][0] > tighter_than:
+            self.take(self.OPERATOR)
+            level, apply = self.BINARY[sign[0].upper()]
+            right = self.expression(level, depth)
+            try:
+                value = self.fit(apply(value, right))
+            except (ZeroDivisionError, ValueError):
+                self.complain(f"cannot work out {value} {sign[0]} {right}")
+        return value
+
+    def deeper(self, depth: int) -> int:
+        if depth >= MAX_NESTING:
+            raise self.fault(f"expressions nest at most {MAX_NESTING} deep; name a part")
+        return depth + 1
+
+    def bracketed(self, opening: str, depth: int) -> int:
+        value = self.expression(0, self.deeper(depth))
+        if not self.take(_CLOSING[opening]):
+            raise self.fault(f"this {opening} is never closed")
+        return value
+
+    def number(self, digits: str, base: int) -> int:
+        if not re.fullmatch(f"[{'0123456789ABCDEF'[:base]}]{{1,255}}", digits.upper()):
+            raise self.fault(f"{digits[:20]!r} is not a number in base {base}")
+        return self.fit(int(digits, base))
+
+    def is_defined(self, key: str, *, above: bool = False) -> bool:
+        return key in self._symbols and (not above or self._symbols[key].in_pass == self._pass)
+
+    def look_up(self, key: str) -> int:
+        self.is_known &= self.is_defined(key, above=True)
+        if key not in self._symbols:
+            self.complain(f"unknown name {key}; define it or correct the spelling")
+            return 0
+        return self._symbols[key].value
+
+    def known(self) -> int:
+        """An expression that decides where later lines go."""
+        value = self.expression()
+        if not self.is_known:
+            raise self.fault("this directive needs its names defined on earlier lines")
+        return value
+
+    def define(
+        self, key: str, name: str, value: int | None = None, *, variable: bool = False
+    ) -> None:
+        """A label, if there is no value. A name may be defined again, but only as the same."""
+        is_label, value = value is None, self.address if value is None else value
+        old = self._symbols.setdefault(key, _Symbol(name, value, self.line, is_label, variable, 0))
+        if old.value != value and not (variable and old.is_variable):
+            if old.in_pass == self._pass:
+                self.complain(f"{name} is already defined at {old.line.path}:{old.line.number}")
+            elif not self._report.errors:  # or else an earlier fault has moved it
+                self.complain(f"{name} depends on a name further down; define that earlier")
+        else:
+            old.value = value
+        old.in_pass, old.is_label = self._pass, old.is_label or is_label
+
+    # Effects
+
+    def emit(self, data: bytes) -> None:
+        self._code += data
+        if len(self._code) > _ADDRESSES:
+            raise FatalFault("this line has over 64 KB of data")
+
+    def move(self, address: int, *, is_origin: bool = False) -> None:
+        if not 0 <= address <= _ADDRESSES:
+            raise self.fault(f"the address {address:X} is outside the 64 KB")
+        self.address, self._is_moved = address, is_origin
+
+    def instruction(self, mnemonic: str, register: Callable[[], int]) -> None:
+        self._mnemonic, kind = mnemonic, MNEMONICS[mnemonic][1]
+        value = (
+            0
+            if kind is Operand.NONE
+            else register()
+            if kind is Operand.REGISTER
+            else self.expression()
+        )
+        if kind is Operand.BYTE:
+            value = self.byte(value)
+        elif kind in (Operand.SHORT, Operand.LONG):
+            value &= 0xFFFF
+        try:
+            self.emit(with_operand(mnemonic, value, self.address))
+        except ValueError as error:
+            self.complain(str(error))
+            self.emit(bytes(kind.instruction_size))
+
+    def find(self, name: str) -> Path:
+        """Beside the file that names it, or else beside the main source."""
+        paths = [
+            folder / name.replace("\\", "/") for folder in (self.line.path.parent, self._folder)
+        ]
+        return next((path for path in paths if os.path.lexists(path)), paths[0])
+
+    def include(self, name: str) -> None:
+        try:
+            self.enter(self.sources.lines(self.find(name)))
+        except FirmwareError as error:
+            raise FatalFault(str(error)) from None
+
+    def enter(self, lines: Iterator[Line]) -> None:
+        self._budget.check_depth(len(self.reading))
+        self.reading.append(lines)
+
+    def expanded(self, line: Line, text: str, use: Line) -> Line:
+        return line._replace(text=text, caller=use.caller or use)

@@ -1,0 +1,33 @@
+"""Other assemblers' ways of writing a line, which our syntax takes where they have one meaning.
+
+Each was an error before it was listed here, so no source has changed its meaning.
+"""
+
+import re
+
+#: These are not reserved: a label or a macro may have the same name.
+OTHER_DIRECTIVES = {"BYTE": "DB", "WORD": "DW", "CPU": "CPU", "PROCESSOR": "CPU"}
+OTHER_DIRECTIVES |= {f".{name}": ours for name, ours in OTHER_DIRECTIVES.items()}
+
+_STAR_COMMENT = re.compile(r"\*(?!\s*=)")  # `*= $400` would set the address
+_BARE_INCLUDE = re.compile(r"(\s*[.#]?)include\s+([^\s\"';=:][^\s;]*)\s*(?:;.*)?", re.IGNORECASE)
+_HASH_INCLUDE = re.compile(r"\s*#(?=include\s)", re.IGNORECASE)
+# Only a single value: in a sum, replacing the name as text would bind differently.
+_DEFINE = re.compile(
+    r"#define\s+([A-Za-z_]\w*)\s+([$#%]?\w+|\([^();]*\))\s*(?:;.*)?", re.IGNORECASE
+)
+
+
+def in_our_words(text: str, *, is_in_macro: bool) -> str:
+    """In a macro's body, a bare name after INCLUDE may be a parameter."""
+    if _STAR_COMMENT.match(text):
+        return ""
+    if define := _DEFINE.fullmatch(text):
+        return f"{define[1]} = {define[2]}"
+    if (
+        not is_in_macro
+        and (bare := _BARE_INCLUDE.fullmatch(text))
+        and bare[2].upper() not in ("EQU", "MACRO")
+    ):
+        return f' include "{bare[2]}"'
+    return _HASH_INCLUDE.sub(" ", text, count=1) if _HASH_INCLUDE.match(text) else text
