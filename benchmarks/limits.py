@@ -21,6 +21,9 @@ SOURCES = {
     "a string of 4,000,000 letters": lambda: f' org 1024\n db "{"x" * 4_000_000}"',
     "360 KB that includes itself": lambda: " nop\n" * 72_000 + ' include "input.asm"',
     "macros that multiply": lambda: f"m0 macro\n ds 0\n endm\n{MACROS} m9",
+    "macros that multiply under IF": lambda: (
+        "m macro n\n if n\n m n-1\n m n-1\n endif\n endm\n m 20"
+    ),
     "brackets 900 deep": lambda: " byte " + "(" * 900,
 }
 
@@ -36,7 +39,7 @@ def refuse(name: str, *words: str | Path) -> None:
     command = [sys.executable, "-m", "studio2.cli", *words]
     _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
-    print(f"{name:45}{seconds:4.1f} s {megabytes:4.0f} MB{'' if status else ', but it was taken'}")
+    print(f"{name:42}{seconds:4.1f} s {megabytes:4.0f} MB{'' if status else ', but it was taken'}")
 
 
 def main() -> None:

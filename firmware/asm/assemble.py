@@ -16,7 +16,7 @@ from .source import MAX_FAULTS, Fault, Report, Sources
 SYNTAXES = ("studio2", "asmx", "a18")
 _MANY_FAULTS = 5
 _UNKNOWN_NAME = "error: unknown name"  # which a single missing line can cause everywhere
-_LARGEST_TRIED = 200_000  # characters, in the other syntaxes
+_OTHERS_WORK, _TRIAL_WORK = 150_000, 30_000  # lines and tokens, in asmx or A18; and on a guess
 
 
 def assemble(
@@ -33,7 +33,7 @@ def assemble(
     """
     if (syntax := syntax or SYNTAXES[0]) not in SYNTAXES:
         raise FirmwareError(f"there is no syntax {syntax!r}; use {', '.join(SYNTAXES)}")
-    path, report, sources = Path(source), Report(), Sources()
+    path, report, sources = Path(source), Report(), _sources(syntax)
     try:
         assembly = _read(path, syntax, report, sources)
         report.raise_errors()
@@ -68,10 +68,14 @@ def assemble(
 
 def source_files(source: Path, syntax: str | None = None) -> list[Path]:
     """The file and all that it includes, as far as can be told if it has errors."""
-    sources = Sources()
+    sources = _sources(syntax)
     with contextlib.suppress(FirmwareError):
         _read(source, syntax or SYNTAXES[0], Report(), sources)
     return sources.paths
+
+
+def _sources(syntax: str | None) -> Sources:
+    return Sources() if syntax in (None, SYNTAXES[0]) else Sources(_OTHERS_WORK)
 
 
 def _read(path: Path, syntax: str, report: Report, sources: Sources) -> Assembly:
@@ -106,7 +110,7 @@ def _suggest_syntax(path: Path, syntax: str, report: Report, sources: Sources) -
     from .dialects.guess import written_for
 
     first = next(iter(report.errors))
-    for other in SYNTAXES if len(report.errors) > 1 and sources.size < _LARGEST_TRIED else ():
+    for other in SYNTAXES if len(report.errors) > 1 else ():
         if other != syntax and _assembles(path, other):
             message = f"{first}; the whole source assembles with --syntax {other}"
             raise FirmwareError(message) from None
@@ -123,6 +127,8 @@ def _suggest_syntax(path: Path, syntax: str, report: Report, sources: Sources) -
 
 def _assembles(path: Path, syntax: str) -> bool:
     try:
-        return any(item.code for item in _read(path, syntax, Report(most=1), Sources()).placed)
+        return any(
+            item.code for item in _read(path, syntax, Report(most=1), Sources(_TRIAL_WORK)).placed
+        )
     except FirmwareError:
         return False

@@ -45,6 +45,7 @@ class _Macro:
     parameters: list[str]
     line: Line
     body: list[tuple[Line, list[Token]]] = field(default_factory=list)
+    least_work: int = 0  # that any use of it must take
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Layout:
         self.statements: list[Statement] = []
         self.symbols = Symbols(report)
         self.title = ""
-        self._report, self._files, self._budget = report, sources, Budget()
+        self._report, self._files, self._budget = report, sources, Budget(sources.most_work)
         self._address = CARTRIDGE_START
         self._scope = ""
         self._macros: dict[str, _Macro] = {}
@@ -187,6 +188,7 @@ class Layout:
             case "ENDM":
                 if not self._recording:
                     raise Fault("ENDM has no MACRO before it", statement.token)
+                self._recording.least_work = self._least_work(self._recording)
                 self._recording = None
             case "ORG":
                 self._address = self._count(statement, 0)
@@ -248,7 +250,22 @@ class Layout:
             raise Fault(f"{name.text} is already an instruction, directive or macro", name)
         self._macros[_operation(name)] = self._recording
 
+    def _least_work(self, macro: _Macro) -> int:
+        """Its lines, and those of the macros that it uses, as far as nothing could skip them."""
+        work = 0
+        for _, tokens in macro.body:
+            token = self._split(tokens)[1]
+            operation = _operation(token) if token else ""
+            if operation in ("IF", "END", "MACRO", "INCLUDE") or any(
+                each.key in macro.parameters for each in tokens[:3]
+            ):
+                break
+            used = self._macros.get(operation)
+            work += 1 + len(tokens) + (used.least_work if used else 0)
+        return work
+
     def _expand(self, macro: _Macro, statement: Statement) -> None:
+        self._budget.foresee(macro.least_work)
         if len(statement.operands) != len(macro.parameters):
             wanted = ", ".join(macro.parameters).lower() or "no operand"
             raise Fault(f"this macro takes {wanted}", statement.token)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FirmwareError
 from ..files.reading import read_limited
-from ..files.text import printable, text_lines
+from ..files.text import decode, printable, split_lines
 
 MAX_FILE_BYTES = 4 << 20
 MAX_LINE_TOKENS = 1000
@@ -87,13 +89,17 @@ def _describe(line: Line, severity: str, fault: Fault) -> str:
 class Budget:
     """Holds a source to the limits, which keep a mistake from running for ever."""
 
-    def __init__(self) -> None:
-        self.spent = 0
+    def __init__(self, most: int) -> None:
+        self.spent, self._most = 0, most
 
     def spend(self, work: int) -> None:
+        self.foresee(work)
         self.spent += work
-        if self.spent > MAX_WORK:
-            raise FatalFault(f"the source expands to over {MAX_WORK:,} lines and tokens")
+
+    def foresee(self, work: int) -> None:
+        """Refuses at once what is certain to be too much."""
+        if self.spent + work > self._most:
+            raise FatalFault(f"the source expands to over {self._most:,} lines and tokens")
 
     @staticmethod
     def check_depth(depth: int) -> None:
@@ -106,28 +112,42 @@ class Budget:
 class Sources:
     """Reads each file once."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_work: int = MAX_WORK) -> None:
+        self.most_work = most_work
         self.paths: list[Path] = []  #: Even those that could not be read.
-        self.size = 0
         self._texts: dict[Path, list[str]] = {}
 
     def binary(self, path: Path) -> bytes:
         if path not in self.paths:
             self.paths.append(path)
-        contents = read_limited(path, MAX_FILE_BYTES, "source file")
-        self.size += len(contents)
-        return contents
+        return read_limited(path, MAX_FILE_BYTES, "source file")
 
     def texts(self, path: Path) -> list[str]:
         if path not in self._texts:
-            texts = text_lines(self.binary(path))
-            if "\0" in "".join(texts):
+            text = decode(self.binary(path))
+            if "\0" in text:
                 raise FirmwareError(f"{path} is not text; give the path of an assembly source")
-            self._texts[path] = texts
+            if _is_too_long(text, self.most_work):
+                raise FirmwareError(
+                    f"{path} has over {self.most_work:,} lines and tokens; shorten it"
+                )
+            self._texts[path] = split_lines(text)
         return self._texts[path]
 
     def lines(self, path: Path) -> Iterator[Line]:
         return (Line(path, number, text) for number, text in enumerate(self.texts(path), 1))
+
+
+# Each match is a line break or a token, and never more than one of ours. Comments are not matched.
+_COUNTED = re.compile(r"""(?:;[^\r\n]*)?(?:\r\n?|\n)(?:\*[^\r\n]*)?|[\w.]+|,|["'][^\r\n]*|;.*""")
+
+
+def _is_too_long(text: str, most: int) -> bool:
+    """Counting is far quicker than assembling. What follows an END might never be read."""
+    if len(text) <= most:
+        return False
+    counted = list(map(itemgetter(0), islice(_COUNTED.finditer(text), most + 2)))
+    return len(counted) > most + 1 and not {"end", ".end"} & set(map(str.lower, set(counted)))
 
 
 _TOKEN = re.compile(

@@ -18,9 +18,13 @@ def decode(contents: bytes) -> str:
     return text.rstrip(_END_OF_DOS_TEXT)
 
 
-def text_lines(contents: bytes) -> list[str]:
+def split_lines(text: str) -> list[str]:
     """With any line ending."""
-    return _BREAK.split(decode(contents))
+    return _BREAK.split(text)
+
+
+def text_lines(contents: bytes) -> list[str]:
+    return split_lines(decode(contents))
 
 
 def arriving_lines(chunks: Iterable[bytes]) -> Iterator[str]:

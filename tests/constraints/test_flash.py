@@ -5,7 +5,7 @@ import os
 import pytest
 
 from studio2.cli import main
-from studio2.constraints import bitstream
+from studio2.constraints import bitstream, programmer
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-ins are shell scripts")
 
@@ -70,6 +70,11 @@ def test_a_failure_gives_the_tools_words_the_fix_and_the_bitstream(install, caps
     *earlier, last = capsys.readouterr().err.splitlines()
     assert advice in last and last.endswith("build/ulx3s/studio2.bit")
     assert not says or says in earlier
+
+
+def test_windows_is_told_of_its_own_driver(monkeypatch):
+    monkeypatch.setattr(programmer.sys, "platform", "win32")
+    assert "Zadig" in programmer._advice("usb_open() failed")
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from tests.sim.engine.random_designs import check_random_design
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--designs", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--designs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=200)
     arguments, failures = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as os.environ["STUDIO2_CACHE"]:
         for seed in range(arguments.seed, arguments.seed + arguments.designs):

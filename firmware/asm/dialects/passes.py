@@ -55,7 +55,7 @@ class Passes(ABC):
     def _run(self, path: Path) -> None:
         self.address = self.offset = 0  #: Bytes go to their sum.
         self._placed: list[Placed] = []
-        self._budget = Budget()
+        self._budget = Budget(self.sources.most_work)
         self.reading: list[Iterator[Line]] = [self.sources.lines(path)]
         self._folder = path.parent
         self.start()

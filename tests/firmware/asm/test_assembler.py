@@ -141,6 +141,12 @@ def test_macros_that_multiply_hit_the_limit(build):
         build("m0 macro\n" + " ds 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0\n" * 9 + f" endm\n{levels} m9")
 
 
+def test_a_long_file_is_refused_unless_it_ends_early(build):
+    with pytest.raises(FirmwareError, match="over 400,000 lines and tokens"):
+        build(" nop" + "\n" * 500_000)
+    assert code(build(" nop\n end" + "\n" * 500_000)) == code(build(" nop ; " + "a, " * 300_000))
+
+
 def test_a_long_chain_of_forward_constants(build):
     chain = "".join(f"c{n} = c{n + 1} + 1\n" for n in range(3000))
     assert code(build(f" dw c0\n{chain}c3000 = 0")) == (3000).to_bytes(2, "big")

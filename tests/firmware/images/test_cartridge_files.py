@@ -73,6 +73,7 @@ def test_the_layout_can_be_chosen(source, layout, pages, capsys):
         ("a.zip", zipped({"a.bin": LOW}, zipfile.ZIP_BZIP2), "unusual way"),
         ("a.zip", zipped({"a.bin": b""}), "empty"),
         ("a.bin", load_system_rom()[:1024], "--system-rom"),
+        ("a.zip", zipped(dict.fromkeys(map(str, range(20_001)), b"")), "over 20,000 files"),
         ("a.bin", b"NES\x1a" + LOW, "for the NES"),
         ("a.ch8", LOW, "for CHIP-8"),
         ("a.sc8", b"\0\xff\x12\2", "for SUPER-CHIP"),
