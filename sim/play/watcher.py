@@ -2,11 +2,13 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 from studio2.firmware import FirmwareError
 from studio2.firmware.asm.assemble import source_files
+from studio2.firmware.files.text import printable
 
 from ..errors import SimulationError
 from ..machine import Machine
@@ -36,19 +38,17 @@ class Watcher:
         if self._seen == self._loaded or self._seen != before:
             return None
         self._find_files()
-        try:
-            machine = self._start()
-        except (FirmwareError, SimulationError) as error:
-            if "curses" not in sys.modules:  # which has the terminal
-                print(error, file=sys.stderr)
-            first = (
-                str(error).partition("\n")[0].removeprefix(str(self._paths[0].parent / "_")[:-1])
-            )
-            self.fault = "".join(filter(str.isprintable, first.replace(" error:", "")))[
-                :_LONGEST_FAULT
-            ]
-            return None
-        self.fault = ""
+        machine, faults = None, []
+        with warnings.catch_warnings(record=True) as doubts:
+            try:
+                machine = self._start()
+            except (FirmwareError, SimulationError) as error:
+                faults = str(error).split("\n")
+        if "curses" not in sys.modules:  # which has the terminal
+            for line in [*(str(doubt.message) for doubt in doubts), *faults]:
+                print(printable(line), file=sys.stderr)
+        first = "".join(faults[:1]).removeprefix(str(self._paths[0].parent / "_")[:-1])
+        self.fault = printable(first.replace(" error:", ""))[:_LONGEST_FAULT]
         return machine
 
     def _find_files(self) -> None:

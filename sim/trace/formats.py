@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from studio2.firmware.files.text import printable
 from studio2.firmware.files.writing import Outputs, is_stream
 from studio2.hdl.facts import FRAME_CLOCKS
 
@@ -48,7 +49,10 @@ class Trace:
         self._layout = None
         if self._format in WAVEFORMS and not is_stream(path):
             if is_users_layout(layout_path := path.with_suffix(".gtkw")):
-                print(f"Keeping your own {layout_path}; delete it for a new one.", file=sys.stderr)
+                print(
+                    printable(f"Keeping your own {layout_path}; delete it for a new one."),
+                    file=sys.stderr,
+                )
             else:
                 self._layout = outputs.open(layout_path)
 
@@ -84,7 +88,7 @@ class Trace:
                 * (self._format != ".fst")
             )
         if size > _LARGE:
-            print(f"{self._path} will take about {size / 1e9:,.1f} GB.", file=sys.stderr)
+            print(printable(f"{self._path} will take about {size / 1e9:,.1f} GB."), file=sys.stderr)
 
 
 def write_trace(window: Window, names: list[str], path: Path) -> None:

@@ -71,7 +71,7 @@ class Passes(ABC):
     def _read(self, line: Line) -> None:
         self.line, self.text, self.at = line, line.text, 0
         self._code, self._is_moved, self._tokens = bytearray(), False, 0
-        self._mnemonic = ""
+        self._mnemonic, self._has_complained = "", False
         self.is_known = True  #: No name so far in the line is defined further down.
         try:
             self._budget.spend(1 + len(line.text) // 80)
@@ -141,7 +141,8 @@ class Passes(ABC):
 
     def complain(self, message: str) -> None:
         """An error that depends on a value. The line keeps its size, so later labels stay right."""
-        if self._pass == 2:
+        if self._pass == 2 and not self._has_complained:  # the rest would follow from the first
+            self._has_complained = True
             self._report.error(self.line, self.fault(message))
 
     def warn(self, message: str) -> None:
