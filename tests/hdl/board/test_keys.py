@@ -12,6 +12,8 @@ from . import cable, monitor
 from .cartridges import KEY_LAMPS, lamps
 from .rig import CLOCK_HZ, FRAME, KEYS, contact
 
+pytestmark = pytest.mark.slow
+
 MILLISECOND = CLOCK_HZ // 1000
 
 

@@ -18,6 +18,8 @@ from . import cable, monitor
 from .cartridges import NOISE
 from .rig import CLOCK_HZ, FRAME, KEYS, compile_design, pin
 
+pytestmark = pytest.mark.slow
+
 BLACK = Picture(bytes(1024))
 
 
@@ -127,7 +129,6 @@ def compile_dvi(folder):
     return compile_design(design, "serialiser.cpp", folder)
 
 
-@pytest.mark.slow
 def test_the_serial_lanes_decode_to_the_same_pictures(rig, noise, tmp_path):
     recording, library = rig.run(5 * FRAME // 2), compile_dvi(tmp_path)
     for lag in (0, 1):

@@ -12,6 +12,8 @@ from . import cable
 from .cartridges import KEY_LAMPS, NOISE, lamps
 from .rig import FRAME, KEYS, Rig, pin
 
+pytestmark = pytest.mark.slow
+
 
 class Host:
     def __init__(self, rig):

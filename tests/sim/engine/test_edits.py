@@ -8,6 +8,8 @@ import pytest
 from tests.installed import ROOT
 from tests.sim.trace.waves import Waves
 
+pytestmark = pytest.mark.slow
+
 MEMORY_MAP = "hdl/consoles/memory_map.py"
 OPEN_BUS = "m.d.sync += self.data_out.eq(OPEN_BUS)"
 RAM_AT_0A00 = """
