@@ -18,7 +18,7 @@ from .console import console_library
 from .design import Design, DesignSource
 
 # Each takes the handle first, except these.
-_WITHOUT_HANDLE = ("description", "create", "snapshot_size")
+_WITHOUT_HANDLE = ("description", "create", "snapshot_size", "layout")
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "description": (c_char_p,),
     "create": (c_void_p,),
@@ -44,6 +44,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "snapshot_size": (c_size_t,),
     "snapshot": (None, c_void_p),
     "restore": (c_bool, c_char_p, c_size_t),
+    "layout": (c_char_p,),
+    "restore_migrated": (c_bool, c_char_p, c_size_t),
     "attach": (c_void_p,),
     "run_probed": (c_bool, c_uint64),
     "watch": (None, c_uint32),

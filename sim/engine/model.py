@@ -1,6 +1,7 @@
 """One running copy of a compiled design. The other side is native/interface.cpp."""
 
 import ctypes
+import json
 import weakref
 from collections.abc import Mapping
 from ctypes import c_int, c_size_t, c_uint32, c_uint64
@@ -157,6 +158,15 @@ class Model:
         room = ctypes.create_string_buffer(self.snapshot_size)
         self._c.s2_snapshot(self._handle, room)
         return room.raw
+
+    @property
+    def layout(self) -> dict[str, list[int]]:
+        """Where each named value is in a snapshot. See native/snapshot.h."""
+        return dict(json.loads(self._c.s2_layout()))
+
+    def restore_migrated(self, snapshot: bytes) -> bool:
+        """Takes a snapshot with another model's values in it, if it can run from them."""
+        return bool(self._c.s2_restore_migrated(self._handle, snapshot, len(snapshot)))
 
     def restore(self, snapshot: bytes) -> None:
         if not self._c.s2_restore(self._handle, snapshot, len(snapshot)):

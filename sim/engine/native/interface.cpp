@@ -7,6 +7,7 @@
 #include "access.h"
 #include "machine.h"
 #include "probe.h"
+#include "snapshot.h"
 
 #ifdef _WIN32
 #define EXPORT extern "C" __declspec(dllexport)
@@ -15,12 +16,6 @@
 #endif
 
 namespace {
-
-// A snapshot fits only the model that made it. MODEL_KEY is a digest of all its sources.
-struct Snapshot {
-    char key[sizeof MODEL_KEY];
-    Machine machine;
-};
 
 // Pages of zeros cost nothing until they are used, and padding is the same in every snapshot.
 template <class Plain> Plain *zeros() { return static_cast<Plain *>(std::calloc(1, sizeof(Plain))); }
@@ -176,12 +171,19 @@ EXPORT void s2_snapshot(Handle *handle, char *snapshot) {
     std::memcpy(snapshot + offsetof(Snapshot, machine), handle->machine, sizeof(Machine));
 }
 
-// Refuses another model's snapshot, or one that it could not safely run from.
-EXPORT bool s2_restore(Handle *handle, const char *snapshot, size_t size) {
+// Where each register, input and memory is in a snapshot, as JSON. See snapshot.h.
+EXPORT const char *s2_layout() {
+    static std::string *text = new std::string(layout());
+    return text->c_str();
+}
+
+static bool restore(Handle *handle, const char *snapshot, size_t size, bool is_migrated) {
     if (size != sizeof(Snapshot) || std::memcmp(snapshot, MODEL_KEY, sizeof MODEL_KEY))
         return false;
     Machine *machine = zeros<Machine>();
     std::memcpy(machine, snapshot + offsetof(Snapshot, machine), sizeof(Machine));
+    if (is_migrated)
+        repair(*machine);
     bool is_possible = machine->is_possible();
     if (is_possible)
         std::swap(machine, handle->machine);
@@ -196,6 +198,17 @@ EXPORT bool s2_restore(Handle *handle, const char *snapshot, size_t size) {
         Probe{*handle->shared}.look_again(restored);
     }
     return is_possible;
+}
+
+// Refuses another model's snapshot, or one that it could not safely run from.
+EXPORT bool s2_restore(Handle *handle, const char *snapshot, size_t size) {
+    return restore(handle, snapshot, size, false);
+}
+
+// Likewise for a snapshot of this model into which another model's values have been copied, by
+// their names in `s2_layout`. It allows for another clock rate or frame length.
+EXPORT bool s2_restore_migrated(Handle *handle, const char *snapshot, size_t size) {
+    return restore(handle, snapshot, size, true);
 }
 
 // The rest is for the probe, which this attaches.

@@ -18,7 +18,7 @@ from ..ports import CONSOLE_INPUTS, SMALL_REGISTERS, console_outputs
 from ..probe import Event
 from . import cpp
 from .internals import sliced
-from .logic import MAX_OPERATIONS, TOO_LARGE, Bits, constant, join, pieces
+from .logic import MAX_OPERATIONS, TOO_LARGE, WORD, Bits, constant, join, pieces, position_of
 from .netlist import Netlist
 from .schedule import schedule
 from .survey import Survey
@@ -98,6 +98,7 @@ class _Header:
         yield from cpp.tables(tables)
         yield from functions
         yield from self._bindings()
+        yield from self._storage_names()
         description = json.dumps(self._description(), separators=(",", ":"))
         yield f"constexpr char DESCRIPTION[] = {cpp.string(description.encode())};"
 
@@ -169,6 +170,33 @@ class _Header:
         yield f"constexpr size_t OBSERVED_WORDS = {len(self._words)};"
         yield f"constexpr size_t PRESET_WORDS = {self._preset_words};"
         yield f"constexpr size_t STATES = {1 << len(self._taps['state'])};"
+
+    def _storage_names(self) -> Iterator[str]:
+        """What a saved state calls each field and lane. A wire needs no name."""
+        survey, netlist = self._survey, self._netlist
+
+        def piece(name: str, first_bit: int) -> str:
+            return f"{name}[{first_bit}:]" if first_bit else name
+
+        fields = {
+            field: piece(f"input {name}", n * WORD)
+            for name, bits in netlist.inputs.items()
+            for n, field in enumerate(self._fields_of(bits))
+        }
+        for signal, position, bit in netlist.registers():
+            if not position_of(bit) and (name := survey.name_of(signal)):
+                fields |= dict.fromkeys(
+                    self._fields_of((bit,)), piece(f"register {name}", position)
+                )
+        lanes = {
+            lane: piece(f"memory {name}", n * WORD)
+            for name, rows in survey.memories.items()
+            for n, lane in enumerate(netlist.lanes[rows])
+        }
+        counts = {"FIELD": len(self._fields), "LANE": len(self._circuit.lanes)}
+        for (kind, count), names in zip(counts.items(), (fields, lanes), strict=True):
+            strings = (cpp.string(names.get(n, "").encode()) for n in range(count))
+            yield f"constexpr const char *{kind}_NAMES[] = {{{', '.join(strings)}}};"
 
     def _description(self) -> dict[str, object]:
         """sim/engine/library.py reads this."""

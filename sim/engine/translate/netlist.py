@@ -5,7 +5,7 @@ the signals are resolved away, because each signal costs a delta cycle in Amaran
 """
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -68,6 +68,14 @@ class Netlist:
             return self._value(self._source.signals[signal])
         unused: Bits = self._unused.get(signal, constant(signal.init, len(signal)))
         return unused
+
+    def registers(self) -> Iterator[tuple[Signal, int, Bit]]:
+        """Each bit that a flip-flop or a read port holds, with its signal and its place in that."""
+        for net, driver in self._source.connections.items():
+            cell = self._source.cells[driver.cell] if driver.is_cell else None
+            if isinstance(cell, nir.FlipFlop | nir.SyncReadPort):
+                signal, position = self._source.late_to_signal[net]
+                yield signal, position, self._nets[driver]
 
     def _value(self, nets: Iterable[int]) -> Bits:
         return tuple(self._nets[net] for net in nets)

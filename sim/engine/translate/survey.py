@@ -65,6 +65,11 @@ class Survey:
         """The path of something inside a part."""
         return ".".join([*self._path(self.design.elaboratables[part]), member])
 
+    def name_of(self, signal: Signal) -> str | None:
+        """The first of its names in a trace."""
+        name: str | None = self._names.get(signal)
+        return name
+
     def colour_ram(self) -> str | None:
         """Its name among the memories."""
         if not isinstance(self.memory_map, ColourMemoryMap):
