@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,3 +36,30 @@ def test_files(source, encoding):
 def test_mistakes_name_their_line(source, item):
     with pytest.raises(SimulationError, match="keys:2: "):
         KeyScript.read(source(f"A1@1\n{item}", "keys"))
+
+
+@given(presses, st.lists(st.integers(0, 42)), st.integers(0, 42))
+def test_frames_in_any_order_and_the_rest_of_a_script(items, frames, start):
+    script = KeyScript(" ".join(f"{key}@{frame}:{held}" for key, frame, held in items))
+    for now in frames:
+        down = {key.upper() for key, frame, held in items if frame <= now < frame + held}
+        assert script.keys_at(now) == down
+    left = sorted((frame, key.upper(), held) for key, frame, held in items if frame + held > start)
+    text, rest = (
+        "".join(f"{k}@{frame}:{held}\n" for frame, k, held in left),
+        script._from_frame(start),
+    )
+    assert str(rest) == text
+    assert (rest._is_longer_than(len(text)), rest._is_longer_than(0)) == (False, bool(text))
+
+
+def test_a_long_script_takes_little_more_memory_than_its_file(source):
+    path = source("".join(f"A{n % 10}@{7 * n}:3\n" for n in range(50_000)), "keys")
+    tracemalloc.start()
+    try:
+        script = KeyScript.read(path)
+        assert script.keys_at(7 * 49_999) == {"A9"}
+        kept = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert kept < 3 * path.stat().st_size
