@@ -113,6 +113,8 @@ def _read(path: Path, syntax: str, report: Report, sources: Sources) -> Assembly
             placed.append(
                 Placed(line, address, code, operation == "ORG", mnemonic, statement.token)
             )
+    if not report.errors:  # or a name may only seem unused
+        layout.check_labels()
     return Assembly(placed, layout.symbols.values(), layout.symbols.labels(), layout.title)
 
 
@@ -126,7 +128,7 @@ def _suggest_syntax(path: Path, syntax: str, report: Report, sources: Sources) -
         if other != syntax and _assembles(path, other):
             message = f"{first}; the whole source assembles with --syntax {other}"
             raise FirmwareError(message) from None
-    if len(report.errors) >= _MANY_FAULTS and (name := written_for(sources.texts(path))):
+    if name := written_for(sources.texts(path), is_likely=len(report.errors) >= _MANY_FAULTS):
         raise FirmwareError(
             f"{place}: error: this looks like a source for {name}, "
             "which we cannot read; assemble it there, and load the result"

@@ -20,6 +20,7 @@ _DEFINE = re.compile(
 
 def in_our_words(text: str, *, is_in_macro: bool) -> str:
     """In a macro's body, a bare name after INCLUDE may be a parameter."""
+    text = text.lstrip("\f")  # a page break takes no column
     if _STAR_COMMENT.match(text):
         return ""
     if define := _DEFINE.fullmatch(text):

@@ -26,6 +26,7 @@ from .source import (
     unquote,
 )
 from .symbols import Place, Symbols
+from .unread import check_after_end, check_comment
 
 _DIRECTIVES = set(
     "= ALIGN ASSERT DB DS DW ELSE END ENDIF ENDM EQU IF INCLUDE MACRO ORG PIXELS TITLE".split()  # noqa: SIM905
@@ -68,6 +69,7 @@ class Layout:
         self._macros: dict[str, _Macro] = {}
         self._recording: _Macro | None = None
         self._conditions: list[_Condition] = []
+        self._colonless: list[tuple[Token, Place]] = []  # labels
         # Lines still to read, innermost include or macro last.
         self._sources: list[Iterator[tuple[Line, list[Token] | None]]] = []
 
@@ -87,10 +89,20 @@ class Layout:
             self._report.error(condition.line, Fault("this IF has no ENDIF"))
         self.symbols.complete = True
 
+    def check_labels(self) -> None:
+        """After the second pass: a macro that is used above its definition looks like a label."""
+        for label, place in self._colonless:
+            if label.key in self._macros and not self.symbols.is_used(label, place):
+                message = f"{label.text} is a label here, since the macro is defined further down"
+                self._report.error(
+                    place.line, Fault(f"{message}; define that first, or add a colon", label)
+                )
+
     def _line(self, line: Line, tokens: list[Token] | None) -> None:
         statement = Statement(Place(line, self._address, self._scope))
         self.statements.append(statement)
         if tokens is None:
+            check_comment(line.text, self._is_any_operation)
             text = line.text and in_our_words(line.text, is_in_macro=bool(self._recording))
             tokens = tokenize(text) if text else []
         self._budget.spend(1 + len(tokens) + len(line.text) // 80)
@@ -101,15 +113,23 @@ class Layout:
         operation = _operation(token) if token else ""
         if operation not in self._macros:
             operation = OTHER_DIRECTIVES.get(operation, operation)
-        if self._recording and operation != "ENDM":
+        if self._recording and operation == "MACRO" and label:
+            self._report.error(self._recording.line, Fault("this MACRO has no ENDM"))
+            self._recording = None
+        elif self._recording and operation != "ENDM":
             self._recording.body.append((line, tokens))
             return
+        elif self._recording and label and _is_own_label(label, self._recording):
+            self._recording.body.append((line, [label, Token("sign", ":", label.column)]))
+            label = None
         live = not self._conditions or self._conditions[-1].live
         if label and live and operation not in ("=", "EQU", "MACRO"):
             if not label.text.startswith("."):
                 self._scope = label.text
                 statement.place = statement.place._replace(scope=label.text)
             self.symbols.define(label, statement.place)
+            if len(tokens) == 1 or tokens[1].text != ":":
+                self._colonless.append((label, statement.place))
         if operation in ("IF", "ELSE", "ENDIF"):
             self._condition(operation, rest, statement.place, live)
         elif token and live:
@@ -122,19 +142,16 @@ class Layout:
 
     def _compare_with_asmx(self, operation: str, label: Token | None, statement: Statement) -> None:
         """Warns of a line that asmx would take without a word, and read otherwise."""
-        token, operands, place = statement.token, statement.operands, statement.place
+        token, place = statement.token, statement.place
         if operation == "ORG" and label and place.address != self._address:
             message = (
                 f"{label.text} is {place.address:04X}, but {self._address:04X} in asmx and A18"
             )
             self._report.warn(place.line, Fault(f"{message}; give it a line of its own", label))
-        if token and token.column == 1 and token.text[0] != "." and not place.line.caller:
-            is_bare = MNEMONICS.get(operation, (0, None))[1] is Operand.NONE
-            if is_bare or (
-                operation == "END" and operands and self._is_operation(_operation(operands[0][0]))
-            ):
-                message = f"{token.text} is {operation} here, but a label in asmx and A18"
-                self._report.warn(place.line, Fault(f"{message}; indent it, or add a colon", token))
+        is_bare = MNEMONICS.get(operation, (0, None))[1] is Operand.NONE
+        if is_bare and token and token.column == 1 and not place.line.caller:
+            message = f"{token.text} is {operation} here, but a label in asmx and A18"
+            self._report.warn(place.line, Fault(f"{message}; indent it, or add a colon", token))
 
     def _split(self, tokens: list[Token]) -> tuple[Token | None, Token | None, list[Token]]:
         """The label, the operation and the rest. In column 1 a label needs no colon."""
@@ -157,6 +174,10 @@ class Layout:
 
     def _is_operation(self, name: str) -> bool:
         return name in MNEMONICS or name in _DIRECTIVES or name in self._macros
+
+    def _is_any_operation(self, word: str) -> bool:
+        """In any spelling."""
+        return self._is_operation(word.lstrip(".#")) or word in (*OTHER_DIRECTIVES, "#DEFINE")
 
     def _condition(self, operation: str, rest: list[Token], place: Place, live: bool) -> None:
         if operation == "IF":
@@ -190,8 +211,9 @@ class Layout:
             case "ENDM":
                 if not self._recording:
                     raise Fault("ENDM has no MACRO before it", statement.token)
-                self._recording.least_work = self._least_work(self._recording)
-                self._recording = None
+                macro, self._recording = self._recording, None
+                macro.least_work = self._least_work(macro)
+                self._refuse_operation_after(statement, but=macro)
             case "ORG":
                 self._address = self._count(statement, 0)
                 statement.operation = operation
@@ -209,17 +231,47 @@ class Layout:
             case "INCLUDE":
                 self._include(statement)
             case "TITLE":
-                self.title = _only_string(statement)
+                if self.title not in ("", title := _only_string(statement)):
+                    message = f"this replaces the title {self.title!r}; remove one of them"
+                    self._report.warn(place.line, Fault(message, statement.token))
+                self.title = title
                 if (stored := stored_title(self.title)) != self.title:
                     message = f"a .st2 file has room for 31 ASCII letters, and will say {stored!r}"
                     self._report.warn(place.line, Fault(message, operands[0][0]))
             case "END":
-                self._sources.pop()
+                self._end(statement)
             case _ if operation in self._macros:
                 self._expand(self._macros[operation], statement)
             case _:
                 self._address += _size(operation, statement.token, operands)
                 statement.operation = operation
+
+    def _end(self, statement: Statement) -> None:
+        rest, token = (line for line, _ in self._sources.pop()), statement.token
+        self._refuse_operation_after(statement)
+        doubt = "add a colon if it is a label, or else indent it"
+        is_doubtful = token is not None and token.column == 1
+        check_after_end(
+            statement.place.line,
+            rest,
+            self._is_any_operation,
+            self._report,
+            doubt if is_doubtful else None,
+        )
+
+    def _refuse_operation_after(self, statement: Statement, but: _Macro | None = None) -> None:
+        """END and ENDM ignore their operands, where others name an entry point or the macro."""
+        if not (statement.operands and statement.token):
+            return
+        first = statement.operands[0][0]
+        is_name = len(statement.operands[0]) == 1 and self.symbols.is_defined(
+            first, statement.place
+        )
+        is_macro = but is not None and self._macros.get(first.key) is but
+        if self._is_any_operation(first.key) and not (is_name or is_macro):
+            word = statement.token.text
+            message = f"{word} would drop this {first.text}; add a colon if {word} is a label"
+            raise Fault(f"{message}, or else start a new line", first)
 
     def _count(self, statement: Statement, least: int) -> int:
         operand = only_operand(statement)
@@ -251,6 +303,8 @@ class Layout:
         self._recording = _Macro(parameters, statement.place.line)
         if any(len(operand) > 1 or operand[0].kind != "name" for operand in statement.operands):
             raise Fault("a macro's parameters are names with commas between", statement.token)
+        if len(set(parameters)) < len(parameters):
+            raise Fault("two of these parameters have the same name; rename one", statement.token)
         if self._is_operation(_operation(name)):
             raise Fault(f"{name.text} is already an instruction, directive or macro", name)
         self._macros[_operation(name)] = self._recording
@@ -301,6 +355,12 @@ class Layout:
 def _operation(token: Token) -> str:
     """Directives may be written with a dot in front."""
     return token.key[1:] if token.key[:1] == "." and token.key[1:] in _DIRECTIVES else token.key
+
+
+def _is_own_label(label: Token, macro: _Macro) -> bool:
+    """Whether a label on ENDM marks the end of each use, and not the place of the definition."""
+    used = (token.key for _, tokens in macro.body for token in tokens)
+    return label.text.startswith(".") or label.key in used
 
 
 def only_operand(statement: Statement) -> list[Token]:

@@ -24,32 +24,42 @@ def place(assembly: Assembly, report: Report, console: Space | None) -> dict[int
         space = f"a cartridge has {spans(console.cartridge_pages)}"
 
     memory: dict[int, int] = {}
-    owners: dict[int, Line] = {}
-    # One message of a kind for each stretch between ORGs. Running out of ROM is an error, but a
-    # stretch that starts outside it only reserves RAM, as sources for other assemblers do.
-    started_in_rom, reported = False, set[str]()
+    owners: dict[int, tuple[Line, bool]] = {}  # the line, and whether it is only padding
+    started_in_rom, reported = False, set[tuple[bool, bool]]()  # one message of a kind to an ORG
     for item in assembly.placed:
-        line = item.line
+        line, is_padding = item.line, assembly.may_overlap and _is_padding(item)
         if item.is_origin:
             started_in_rom, reported = False, set()
         for address, byte in enumerate(_within_memory(item), item.address):
-            owner, fits = owners.get(address), address >> 8 in pages
-            if fits and (owner is None or assembly.may_overlap):
-                memory[address], owners[address] = byte, line.caller or line
+            owner, old = owners.get(address), memory.get(address)
+            if address >> 8 in pages:
+                memory[address], owners[address] = byte, (line.caller or line, is_padding)
                 started_in_rom = True
-            problem = "overlap" if owner else "" if fits else "outside"
-            if not problem or problem in reported:
-                continue
-            reported.add(problem)
+                if owner is None:
+                    continue
             if owner:
-                message = f"{address:04X} is already filled by {owner.path}:{owner.number}"
-                tell = report.warn if assembly.may_overlap else report.error
-                tell(line, Fault(f"{message}; shorten that code or move this"))
+                is_harmless = owner[1] or (assembly.may_overlap and old == byte)
+            else:  # other assemblers' sources reserve RAM with zeros
+                is_harmless = not (started_in_rom or item.mnemonic or byte)
+            if (kind := (owner is None, is_harmless)) in reported:
+                continue
+            reported.add(kind)
+            if owner:
+                message = f"{address:04X} is already filled by {owner[0].path}:{owner[0].number}"
+                message += "; shorten that code or move this"
             elif started_in_rom:
-                report.error(line, Fault(f"the ROM is full at {address:04X}: {space}"))
+                message = f"the ROM is full at {address:04X}: {space}"
+            elif is_harmless:
+                message = f"the zeros from {address:04X} only reserve room: {space}"
             else:
-                report.warn(line, Fault(f"the bytes from {address:04X} are left out: {space}"))
+                message = f"{address:04X} is not in ROM, so move this or use DS: {space}"
+            (report.warn if is_harmless else report.error)(line, Fault(message))
     return memory
+
+
+def _is_padding(item: Placed) -> bool:
+    size = len(item.code)
+    return not item.mnemonic and size > 2 and item.code in (bytes(size), b"\xff" * size)
 
 
 def _within_memory(item: Placed) -> bytes:

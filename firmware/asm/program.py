@@ -42,4 +42,4 @@ class Assembly(NamedTuple):
     symbols: dict[str, int]
     labels: dict[int, str]
     title: str
-    may_overlap: bool = False  #: A later byte replaces an earlier one, with a warning.
+    may_overlap: bool = False  #: Padding may be written over, and a byte may be repeated.

@@ -147,7 +147,7 @@ _COUNTED = re.compile(r"""(?:;[^\r\n]*)?(?:\r\n?|\n)(?:\*[^\r\n]*)?|[\w.]+|,|["'
 
 
 def _is_too_long(text: str, most: int) -> bool:
-    """Counting is far quicker than assembling. What follows an END might never be read."""
+    """Counting is far quicker than assembling. What follows an END is never assembled."""
     if len(text) <= most:
         return False
     counted = list(map(itemgetter(0), islice(_COUNTED.finditer(text), most + 2)))

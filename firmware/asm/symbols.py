@@ -41,6 +41,7 @@ class Symbols:
         self._broken: dict[str, Fault] = {}
         #: Set once every name is defined: from then on a failure is final, and is remembered.
         self.complete = False
+        self._used: set[str] = set()
 
     def define(self, name: Token, place: Place, definition: list[Token] | None = None) -> None:
         """Adds a constant, or with no `definition` a label."""
@@ -64,6 +65,13 @@ class Symbols:
         except Fault:
             return None
 
+    def is_defined(self, name: Token, place: Place) -> bool:
+        return _full_name(name, place).upper() in self._symbols
+
+    def is_used(self, name: Token, place: Place) -> bool:
+        """By any expression so far."""
+        return _full_name(name, place).upper() in self._used
+
     def values(self) -> dict[str, int]:
         return {s.name: s.value for s in self._symbols.values() if s.value is not None}
 
@@ -83,6 +91,7 @@ class Symbols:
         def look_up(token: Token) -> int:
             key = _full_name(token, place).upper()
             if symbol := self._symbols.get(key):
+                self._used.add(key)
                 if symbol.value is None:
                     raise _Needs(key)
                 return symbol.value

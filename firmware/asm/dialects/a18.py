@@ -1,6 +1,6 @@
 """The language of William Colley's A18, version 2.5.
 
-Two things that it refuses are accepted, as later versions do: R0 to RF, and a colon after a label.
+Some things that it refuses are accepted, as later versions do. docs/assembler.md lists them.
 """
 
 import operator
@@ -18,6 +18,11 @@ _NUMBER = re.compile(rf"[0-9][{_LETTER}0-9]*")
 _STRING = re.compile(r""""([^"]*)"|'([^']*)'""")
 _SIGN = re.compile(r"[-+(]")
 _BASES = {"B": 2, "O": 8, "Q": 8, "D": 10, "H": 16}
+_PREFIXED = re.compile(r"\$[0-9A-F]+|@[0-7]+|%[01]+", re.IGNORECASE)
+_PREFIXES = {"$": 16, "@": 8, "%": 2}
+_DIRECTIVES = """BLK BYTE CALL CPU DB DS DW EJCT ELSE END ENDI EQU IF INCL LOAD ORG PAGE RETN SET
+TEXT TITL WORD""".split()  # noqa: SIM905
+_CALL, _RETURN = b"\xd4", b"\xd5"  # SEP R4 and SEP R5: RCA's standard call and return
 _LEVEL_OF_NOT, _LEVEL_OF_SIGNS = 3, 9
 _MOST_CONDITIONS = 32
 
@@ -43,6 +48,7 @@ class A18(Passes):
         rf"<[=>]?|>[=<]?|=[<>]?|[-+*/]|(?:AND|X?OR|MOD|SH[LR]|EQ|NE|[LG][TE])(?![{_LETTER}0-9])",
         re.IGNORECASE | re.ASCII,
     )
+    BARE_DIRECTIVES = ("ELSE", "PAGE", "RETN")
     BINARY: ClassVar[Operators] = {
         "OR": (1, operator.or_),
         "XOR": (1, operator.xor),
@@ -94,16 +100,32 @@ class A18(Passes):
                 return self.expression(0, self.deeper(depth)) >> 8
             case "LOW":
                 return self.expression(0, self.deeper(depth)) & 0xFF
-        key = name[0] if self.is_defined(name[0]) else f"{name[0]}:"
-        if not self.is_defined(key) and name[0].upper() in REGISTERS:
-            return REGISTERS[name[0].upper()]
-        # A label may stand just past FFFF.
-        return self.fit(self.look_up(key if self.is_defined(key) else name[0]))
+        return self._named(name[0])
+
+    def _key(self, name: str) -> str | None:
+        return next((key for key in (name, f"{name}:") if self.is_defined(key)), None)
+
+    def _named(self, name: str) -> int:
+        """The later versions' forms are all names in 2.5, so a name that is defined comes first."""
+        if key := self._key(name):
+            return self.fit(self.look_up(key))  # a label may stand just past FFFF
+        if name.upper() in REGISTERS:
+            return REGISTERS[name.upper()]
+        if _PREFIXED.fullmatch(name):
+            return self.number(name[1:], _PREFIXES[name[0]])
+        if name.endswith((".0", ".1")) and (key := self._key(name[:-2])):
+            return self.look_up(key) >> 8 * int(name[-1]) & 0xFF
+        return self.look_up(name)
+
+    def is_operation(self, word: str) -> bool:
+        return word in MNEMONICS or word in _DIRECTIVES
 
     def statement(self) -> None:
         is_on = not self._conditions or self._conditions[-1][1]
         label = "" if self.text[0] in " \t;\f" else self._word("a label")
         operation = "" if self.is_done() else self._word("an instruction").upper()
+        if label and (is_on or label.upper() == "ELSE"):
+            self.check_label(label, label, operation)
         if operation in ("IF", "ELSE", "ENDI"):
             if label:
                 raise self.fault(f"{operation} takes no label")
@@ -165,13 +187,19 @@ class A18(Passes):
         match operation:
             case "BYTE":
                 self.emit(bytes(map(self.byte, self._list())))
-            case "WORD":
+            case "DB":
+                self._bytes_and_text()
+            case "CALL":
+                self.emit(_CALL + self.expression().to_bytes(2, "big"))
+            case "RETN":
+                self.emit(_RETURN)
+            case "WORD" | "DW":
                 self.emit(b"".join(value.to_bytes(2, "big") for value in self._list()))
             case "TEXT":
                 while (text := self._string()) is not None:
                     self.emit(text)
                     self.comma()
-            case "BLK":
+            case "BLK" | "DS":
                 self.move(self.fit(self.address + self.known()))
             case "LOAD":
                 self._load()
@@ -188,7 +216,7 @@ class A18(Passes):
                 if not self.is_done():
                     self.expression()
                 if operation == "END":
-                    self.reading.clear()
+                    self.end(of_every_file=True)
             case _:
                 raise self.fault(f"{operation} is no instruction or directive of A18's")
 
@@ -199,6 +227,16 @@ class A18(Passes):
                 yield 0
                 continue
             yield self.expression()
+            if not self.comma():
+                return
+
+    def _bytes_and_text(self) -> None:
+        while True:
+            if self.comma():
+                self.emit(b"\0")
+                continue
+            text = self._string()
+            self.emit(bytes([self.byte(self.expression())]) if text is None else text)
             if not self.comma():
                 return
 

@@ -53,9 +53,12 @@ class _Condition:
     line: Line
     is_on: bool
     is_spent: bool  # no later branch can be on
+    has_else: bool = False
 
 
 class Asmx(AsmxValues):
+    BARE_DIRECTIVES = ("ELSE", "EVEN", "REND")
+
     def start(self) -> None:
         self._last_label = self._routine = self._segment = ""
         self._segments: dict[str, tuple[int, int]] = {}
@@ -69,15 +72,24 @@ class Asmx(AsmxValues):
         if self._recording:
             yield self._recording.line, "this MACRO has no ENDM"
 
+    def is_operation(self, word: str) -> bool:
+        return word in MNEMONICS or word.removeprefix(".") in _DIRECTIVES or word in self._macros
+
+    def needs_no_operand(self, word: str) -> bool:
+        return word in self._macros or super().needs_no_operand(word)
+
     def statement(self) -> None:
         label = self._label()
         word = (self.take(_OPERATION) or [""])[0].upper()
         operation = word if word in MNEMONICS else _DIRECTIVES.get(word.removeprefix("."), word)
+        is_on = not self._conditions or self._conditions[-1].is_on
+        if label and not self._recording and (is_on or label.upper() == "ELSE"):
+            self.check_label(label, label.upper(), word)
         if self._recording:
             self._record(self._recording, operation, label)
         elif operation in ("IF", "ELSE", "ELSIF", "ENDIF"):
             self._condition(operation)
-        elif not self._conditions or self._conditions[-1].is_on:
+        elif is_on:
             self._operate(operation, label)
             self.finish()
 
@@ -93,12 +105,22 @@ class Asmx(AsmxValues):
         return "" if not match else f"{self.scope}.{match[2]}" if match[1] else match[2]
 
     def _record(self, macro: _Macro, operation: str, label: str) -> None:
+        if operation == "MACRO":
+            self.complain(f"the MACRO at {macro.line.path}:{macro.line.number} has no ENDM")
         if operation != "ENDM":
             macro.body.append(self.line)
             return
         if label:
             macro.body.append(self.expanded(self.line, label, self.line))
         self._recording = None
+        self._refuse_operation_after("ENDM", but=macro)
+
+    def _refuse_operation_after(self, operation: str, but: _Macro | None = None) -> None:
+        """asmx ignores the rest of such a line, where people name what it closes."""
+        word = (self.peek(_OPERATION) or [""])[0].upper()
+        is_name = self.is_defined(word) or (but is not None and self._macros.get(word) is but)
+        if self.is_operation(word) and word not in ("IF", "MACRO") and not is_name:
+            self.complain(f"{operation} would drop this {word}; start a new line")
 
     def _condition(self, operation: str) -> None:
         conditions = self._conditions
@@ -109,6 +131,11 @@ class Asmx(AsmxValues):
             conditions.append(_Condition(self.line, False, is_dead))
         elif not conditions:
             raise self.fault(f"{operation} has no IF before it")
+        elif operation != "ENDIF" and conditions[-1].has_else:
+            raise self.fault("this IF already has an ELSE")
+        conditions[-1].has_else = operation == "ELSE"
+        if operation in ("ELSE", "ENDIF"):
+            self._refuse_operation_after(operation)
         if operation == "ENDIF":
             conditions.pop()
         elif conditions[-1].is_spent:
@@ -187,7 +214,7 @@ class Asmx(AsmxValues):
             case "END":
                 if not self.is_done():
                     self.expression()
-                self.reading.pop()
+                self.end(of_every_file=False)
             case "CPU":
                 if (self.take(WORD) or [""])[0] != "1802":
                     raise FatalFault("this source is for another processor than the 1802")

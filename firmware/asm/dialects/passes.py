@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import ClassVar
 
@@ -13,6 +14,7 @@ from ..expression import MAX_NESTING
 from ..opcodes import MNEMONICS, Operand, with_operand
 from ..program import Assembly, Placed
 from ..source import MAX_LINE_TOKENS, Budget, FatalFault, Fault, Line, Report, Sources, Token
+from ..unread import check_after_end, check_comment
 
 Operators = Mapping[str, tuple[int, Callable[[int, int], int]]]
 
@@ -36,10 +38,12 @@ class Passes(ABC):
 
     OPERATOR: ClassVar[re.Pattern[str]]
     BINARY: ClassVar[Operators]  #: Each with its level; a higher one binds tighter.
+    BARE_DIRECTIVES: ClassVar[tuple[str, ...]]  #: Those that need no operand.
 
     def __init__(self, report: Report, sources: Sources) -> None:
         self._report, self.sources = report, sources
         self._symbols: dict[str, _Symbol] = {}
+        self._used: set[str] = set()
         self._pass = 0
         self.text, self.at = "", 0
         self.title = ""
@@ -77,6 +81,7 @@ class Passes(ABC):
             self._budget.spend(1 + len(line.text) // 80)
             if line.text:
                 self.statement()
+                check_comment(line.text, self.is_operation)
             self._budget.spend(self._tokens + len(self._code) // 80)
         except Fault as fault:
             if self._pass == 2 or isinstance(fault, FatalFault):
@@ -94,6 +99,10 @@ class Passes(ABC):
 
     @abstractmethod
     def statement(self) -> None: ...
+
+    @abstractmethod
+    def is_operation(self, word: str) -> bool:
+        """Whether a word in capitals is an instruction, a directive or a macro."""
 
     @abstractmethod
     def unfinished(self) -> Iterator[tuple[Line, str]]:
@@ -149,6 +158,42 @@ class Passes(ABC):
         if self._pass == 2:
             self._report.warn(self.line, self.fault(message))
 
+    def check_label(self, label: str, key: str, operation: str) -> None:
+        """Refuses an operation in column 1, which would be a label and so make no bytes.
+
+        Call it when the word after the label, `operation`, has been read.
+        """
+        word = label.upper()
+        if self._pass == 1 or key in self._used or word == "END" or not self.is_operation(word):
+            return
+        if self.text.lstrip("\f")[len(label) :].lstrip().startswith(":"):
+            return
+        is_whole = self.needs_no_operand(word)
+        if operation:  # as in `br add`
+            names = (name.upper().removesuffix(":") for name in self._symbols)
+            is_meant = not is_whole and self.is_done() and operation in names
+        else:
+            is_meant = is_whole
+        if is_meant:
+            self.complain(
+                f"{label} is in column 1, so it is a label, which nothing uses; "
+                "indent it, or add a colon"
+            )
+
+    def needs_no_operand(self, word: str) -> bool:
+        """Whether a line with only this operation would have an effect."""
+        return word in self.BARE_DIRECTIVES or MNEMONICS.get(word, (0, None))[1] is Operand.NONE
+
+    def end(self, *, of_every_file: bool) -> None:
+        rest = self.reading.pop()
+        outer = self.reading[::-1] if of_every_file else []
+        if of_every_file:
+            self.reading.clear()
+        if self._pass == 2:
+            check_after_end(self.line, rest, self.is_operation, self._report)
+            doubt = "it ends the whole source, so remove it from the included file"
+            check_after_end(self.line, chain(*outer), self.is_operation, self._report, doubt)
+
     # Values
 
     def expression(self, tighter_than: int = 0, depth: int = 0) -> int:
@@ -183,6 +228,7 @@ class Passes(ABC):
         return key in self._symbols and (not above or self._symbols[key].in_pass == self._pass)
 
     def look_up(self, key: str) -> int:
+        self._used.add(key)
         self.is_known &= self.is_defined(key, above=True)
         if key not in self._symbols:
             self.complain(f"unknown name {key}; define it or correct the spelling")

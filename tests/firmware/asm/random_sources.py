@@ -83,6 +83,8 @@ def a18_source(seed):
                 f" WORD ,{value()}, {value()}",
                 ' text "a;b", \'c"\' "\\n"',
                 f" blk {known}",
+                f' db low {value()}, "ab",, $7f, %11, @17\n dw {value()}\n ds {known}',
+                f"l{n} call {value()}\n retn",
                 f"l{n} page\n word l{n}\n br l{n}",
                 f"l{n} org $ + {chance.randrange(9)}\n word l{n}",
                 f"count set count + ({known})\n byte low count",

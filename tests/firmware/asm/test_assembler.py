@@ -129,12 +129,6 @@ def test_all_errors_come_at_once_and_name_the_included_file(source):
     assert "main.asm:2:6" in second
 
 
-def test_bytes_placed_outside_the_rom_are_a_warning(build):
-    program = build(" org $800\n db 1, 2\n org $400\n nop")
-    assert program.memory == {0x400: 0xC4}
-    assert len(program.warnings) == 1
-
-
 def test_macros_that_multiply_hit_the_limit(build):
     levels = "".join(f"m{n + 1} macro\n" + f" m{n}\n" * 9 + " endm\n" for n in range(9))
     with pytest.raises(FirmwareError, match="expands to over"):

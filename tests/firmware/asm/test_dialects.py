@@ -14,7 +14,7 @@ ASMX = [
     (" db \"A\\n\", \"\\\\\", 'it''s', \"\\x41\", 'A'+1", "41 0A 5C 69 74 27 73 41 42"),
     (" dw \"abc\", 'a'\n drw $1234\n dl 1", "61626300 0061 3412 00000001"),
     (" lbr table\ntable org $500\n seq", "C00500 7B"),
-    (" ldi 1\nend seq\nreq\n req\n end\n nop", "F801 7B 7A"),
+    (" ldi 1\nend seq\nreq:\n req\n end\n nop", "F801 7B 7A"),
     ("top equ 0400h\ntop br top", "3000"),
     (
         " cpu 1802\n byte 1\n word 2\n .ds 3, 0\n hex 01ab\n fcc /a;/\n asciiz 'hi'",
@@ -32,6 +32,9 @@ A18 = [
     (" lbr table\ntable page\n seq", "C00500 7B"),
     (" ldi 1\nend seq\n req\n end\n nop", "F801 7B 7A"),
     ("a equ 1\nA equ 2\n byte a, A\n load 3, 1234h", "01 02 F812B3 F834A3"),
+    (" ldi $5A\n byte @17, %101, $ff", "F85A 0F 05 FF"),
+    (' db 1,"hi",, -1, "a"\n dw 1234H\n ds 2\n byte low $', "01 6869 00 FF 61 1234 0A"),
+    (" call work\nwork retn", "D40403 D5"),
     ("n set 1\n if n = 2\n byte 1\n else\n byte 2\n endi\n blk 2\n byte low $", "02 03"),
 ]
 
@@ -46,6 +49,11 @@ def test_each_gives_the_real_programs_bytes(source, syntax, text, expected):
 
 def test_a18_also_takes_its_successors_registers_and_colons(source):
     assert code(assemble(source(" org 400h\ngo: glo RA\n br go"), syntax="a18")) == b"\x8a\x30\0"
+
+
+def test_a18_takes_the_halves_of_a_name_unless_that_is_a_name_too(source):
+    path = source(" org 120h\nHERE ldi HERE.1\n ldi HERE.0\nx.1 equ 7\n$a equ 8\n byte x.1, $a")
+    assert code(assemble(path, syntax="a18", full_memory=True)) == bytes.fromhex("F801 F820 07 08")
 
 
 def test_in_a18_a_label_past_the_end_of_memory_wraps_round(source):
@@ -132,7 +140,6 @@ def test_it_refuses_those_that_have_two(build, text):
         (' db "A\\n"', "41 5C 6E", "an escape in asmx"),
         (" ldi high($4F0)+32", "F824", "this is 36, but 5 in A18"),
         (" lbr table\ntable org $500\n seq", "C00403 7B", "table is 0403, but 0500"),
-        (" ldi 1\nend seq\n req", "F801", "a label in asmx"),
         ("seq", "7B", "a label in asmx"),
         (' title "Café"\n seq', "7B", "will say 'Caf?'"),
         (f' title "{"x" * 40}"\n seq', "7B", "room for 31"),
@@ -151,6 +158,8 @@ def test_it_keeps_its_meaning_and_warns_where_others_differ(build, text, expecte
         (" org 400h\n" + " byte 1 shl 2\n" * 60, "assembles with --syntax a18"),
         (" ldi #01 ..one\n" * 60, "a source for RCA's own assemblers"),
         (" .cr 1802\n .or $400\n" + " .da #1\n" * 60, "SB-Assembler"),
+        (" relaxed on\n ldi 0x12\n rept 2\n shl\n endm", "Macroassembler AS.*load the result"),
+        ('.op "GO","N","D$1"\n#define START 400h\n org START\n go rf', "Asm/02.*load the result"),
         (" frobnicate\n" * 60, "must be for another assembler"),
     ],
 )
