@@ -17,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    found = open_cartridge(arguments.cartridge, console=console(arguments), **reading(arguments))
+    options = {"console": console(arguments), "must_start": False, **reading(arguments)}
+    found = open_cartridge(arguments.cartridge, **options)
     if not isinstance(found, Cartridge):
         print("slot  console  title")
         for number, game in found.games().items():

@@ -8,6 +8,7 @@ from ..images.consoles import DEFAULT_CONSOLE, space_of
 from .instruction import Instruction
 from .opcodes import MNEMONICS, Operand
 
+_NEEDS_FULL_MEMORY = "; Its pages need `studio2 asm --full-memory`."
 _NUMBERS = {Operand.REGISTER: range(16), Operand.PORT: range(1, 8)}
 
 # Where two mnemonics share an opcode, the table's first wins.
@@ -43,6 +44,12 @@ def disassemble(cartridge: Cartridge, console: str = DEFAULT_CONSOLE) -> str:
     return as_source(cartridge, console, dict(_sweep(cartridge.pages)))
 
 
+def disassemble_at(code: bytes, origin: int) -> str:
+    """Likewise for any machine's program, which is all taken for instructions."""
+    found = dict(_instructions(code, origin, has_start_word=False))
+    return f"{_NEEDS_FULL_MEMORY}\n" + as_source(Cartridge({}), DEFAULT_CONSOLE, found)
+
+
 def as_source(
     cartridge: Cartridge,
     console: str,
@@ -57,7 +64,7 @@ def as_source(
     lines, expected = [f'        title   "{title}"'] * bool(title), None
     lines += ['        include "bytecode.inc"'] * bool(known)
     if not set(cartridge.pages) <= set(space_of(console).cartridge_pages):
-        lines.insert(0, "; Its pages need `studio2 asm --full-memory`.")
+        lines.insert(0, _NEEDS_FULL_MEMORY)
     for address, instruction in found.items():
         if address != expected:
             lines += ["", f"        org     ${address:04X}"]
@@ -73,11 +80,17 @@ def _sweep(pages: Mapping[int, bytes]) -> Iterator[tuple[int, Instruction]]:
     for _, run in itertools.groupby(enumerate(sorted(pages)), lambda item: item[1] - item[0]):
         numbers = [page for _, page in run]
         start, code = numbers[0] * PAGE_SIZE, b"".join(pages[page] for page in numbers)
-        offset = 0
-        while offset < len(code):
-            instruction = decode(start + offset, code[offset : offset + 3])
-            if start + offset == CARTRIDGE_START:
-                word = int.from_bytes(code[:2], "big")
-                instruction = Instruction(code[:2], "dw", f"${word:04X}", word)
-            yield start + offset, instruction
-            offset += len(instruction.code)
+        yield from _instructions(code, start, has_start_word=True)
+
+
+def _instructions(
+    code: bytes, start: int, *, has_start_word: bool
+) -> Iterator[tuple[int, Instruction]]:
+    offset = 0
+    while offset < len(code):
+        instruction = decode(start + offset, code[offset : offset + 3])
+        if has_start_word and start + offset == CARTRIDGE_START:
+            word = int.from_bytes(code[:2], "big")
+            instruction = Instruction(code[:2], "dw", f"${word:04X}", word)
+        yield start + offset, instruction
+        offset += len(instruction.code)

@@ -42,15 +42,6 @@ def arriving_lines(chunks: Iterable[bytes]) -> Iterator[str]:
         yield from text_lines(waiting)
 
 
-def is_text(contents: bytes) -> bool:
-    """A program has control codes, if only in its addresses; and its other bytes are no words."""
-    text = decode(contents)
-    if re.search(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f\x7f]", text):
-        return False
-    is_unicode = contents.startswith(_WIDE_MARKS) or text.encode() in contents
-    return is_unicode or 4 * sum(not letter.isascii() for letter in text) < len(text)
-
-
 def printable(text: str) -> str:
     """With a question mark for each character that a terminal would obey, and not show."""
     return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)

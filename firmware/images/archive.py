@@ -40,7 +40,7 @@ def only_image(contents: bytes, limit: int) -> tuple[str, bytes]:
         raise FirmwareError("the zip is damaged or cut short; copy it again") from None
     if is_zip(image):
         raise FirmwareError("the zip holds another zip; unpack it")
-    return names[0], image
+    return names[0] if len(names) == 1 else "chips.rom", image
 
 
 def _chips(archive: zipfile.ZipFile) -> list[str]:

@@ -40,10 +40,21 @@ def read_st2(contents: bytes) -> tuple[dict[int, bytes], str]:
         raise FirmwareError("its header lists no pages; find another copy")
     if blocks < contents[_BLOCK_COUNT] - 1 and len(contents) % PAGE_SIZE:
         raise FirmwareError("it is cut short in the middle of a page; copy it again")
-    pages = {
-        page: contents[block * PAGE_SIZE : (block + 1) * PAGE_SIZE]
-        for block, page in enumerate(contents[_PAGE_TABLE][:blocks], 1)
-    }
+    table = contents[_PAGE_TABLE]
+    if blocks < len(table) and table[blocks] > table[blocks - 1]:  # so the list goes on
+        if blocks < contents[_BLOCK_COUNT] - 1:
+            raise FirmwareError(f"it is cut short before page {table[blocks]:02X}; copy it again")
+        if table[blocks] in CARTRIDGE_PAGES and len(contents) >= (blocks + 2) * PAGE_SIZE:
+            raise FirmwareError(
+                f"its header lists page {table[blocks]:02X} but does not count it; "
+                "correct the number of blocks in byte 4, or find another copy"
+            )
+    pages: dict[int, bytes] = {}
+    for block, page in enumerate(table[:blocks], 1):
+        data = contents[block * PAGE_SIZE : (block + 1) * PAGE_SIZE]
+        if pages.setdefault(page, data) != data and page:  # 0 also pads the list
+            raise FirmwareError(f"it has two different pages {page:02X}; find another copy")
+        pages[page] = data
     title = contents[_TITLE].split(b"\0")[0].decode("latin-1")
     return pages, "".join(filter(str.isprintable, title)).strip()
 

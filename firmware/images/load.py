@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ..errors import FirmwareError, blaming, warn
-from . import formats, multicart
+from . import formats, known, multicart
 from .cartridge import (
     CARTRIDGE_START,
     PAGE_SIZE,
@@ -16,6 +16,7 @@ from .cartridge import (
 from .consoles import DEFAULT_CONSOLE, space_of, spans, use_console
 from .multicart import Multicart
 from .ours import EMPTY_SLOT, GAMES, built_in, our_system_rom
+from .plausible import is_plainly_cartridge, start_fault
 from .reading import read_image
 from .suiting import check_cartridge, console_of_system_rom, is_system_rom
 
@@ -33,14 +34,20 @@ def load_cartridge(
     syntax: str | None = None,
     console: str = DEFAULT_CONSOLE,
     slot: int | None = None,
+    must_start: bool = False,
 ) -> Cartridge:
     """A game of ours by name, `"none"`, or a file: .st2, raw, Intel HEX, .asm, or a zip of one.
 
     `layout` says where a raw file's second kilobyte goes: "0c00", "0a00" or "flat".
     `syntax` is as for `assemble`. `console` is the one that it must fit. `slot` chooses from a
     multicart. Anything doubtful is passed to `warnings.warn`.
+
+    Without a `layout`, a raw file that our system ROM could not start is refused if `must_start`,
+    or if it is not whole pages.
     """
-    found = open_cartridge(name, layout=layout, syntax=syntax, console=console, slot=slot)
+    found = open_cartridge(
+        name, layout=layout, syntax=syntax, console=console, slot=slot, must_start=must_start
+    )
     if isinstance(found, Multicart):
         raise FirmwareError(
             f"{name} is a multicart; choose a game with --slot, from the list that "
@@ -57,12 +64,13 @@ def open_cartridge(
     syntax: str | None,
     console: str,
     slot: int | None,
+    must_start: bool = True,
 ) -> Cartridge | Multicart:
     """Whatever is in it, even if that does not fit `console`."""
     if layout not in (None, *formats.RAW_LAYOUTS):
         raise FirmwareError(f"there is no layout {layout!r}; use {', '.join(formats.RAW_LAYOUTS)}")
     space_of(console)
-    found = _open(name, layout, syntax, console)
+    found = _open(name, layout, syntax, console, must_start)
     if slot is None:
         return found
     with blaming(name):
@@ -72,7 +80,11 @@ def open_cartridge(
 
 
 def _open(
-    name: str | os.PathLike[str], layout: str | None, syntax: str | None, console: str
+    name: str | os.PathLike[str],
+    layout: str | None,
+    syntax: str | None,
+    console: str,
+    must_start: bool,
 ) -> Cartridge | Multicart:
     if name == EMPTY_SLOT:
         return Cartridge({})
@@ -84,17 +96,18 @@ def _open(
     if not os.path.lexists(path):
         names = ", ".join([*GAMES, EMPTY_SLOT])
         raise FirmwareError(f"there is no file {path}; give a cartridge file or one of: {names}")
-    contents = read_image(path, "cartridge", syntax, console)
+    contents = read_image(path, "cartridge", syntax, console, is_raw=layout is not None)
     with blaming(path):
         if isinstance(contents, bytes):
-            is_multicart = len(contents) in multicart.SIZES
-            return Multicart(contents) if is_multicart else _from_raw(contents, layout, console)
+            if len(contents) in multicart.SIZES:
+                return Multicart(contents)
+            return _from_raw(contents, layout, console, must_start)
         if 0 in contents.pages and not contents.is_cartridge:
             raise FirmwareError(_IS_SYSTEM_ROM)
         return Cartridge(contents.pages, contents.title)
 
 
-def _from_raw(contents: bytes, layout: str | None, console: str) -> Cartridge:
+def _from_raw(contents: bytes, layout: str | None, console: str, must_start: bool) -> Cartridge:
     """With any system ROM that comes before it."""
     is_system, is_whole = is_system_rom(contents), len(contents) == _WHOLE_IMAGE_BYTES
     if is_whole and layout in (None, "flat") and console != "visicom":
@@ -106,7 +119,15 @@ def _from_raw(contents: bytes, layout: str | None, console: str) -> Cartridge:
         raise FirmwareError(_IS_SYSTEM_ROM)
     if console == "visicom":  # whose slot is one stretch
         return Cartridge(split_pages(contents, space_of(console).cartridge_pages[0]))
-    return Cartridge(formats.read_raw(contents, layout))
+    pages = formats.read_raw(contents, layout)
+    # Whole pages may be data for another system ROM, and are what `studio2 asm` writes.
+    is_checked = layout is None and (must_start or len(contents) % PAGE_SIZE)
+    if is_checked and (fault := start_fault(pages, len(contents))):
+        raise FirmwareError(
+            f"it does not look like a cartridge, since {fault}; another machine's program "
+            "needs a --design or `disasm --origin`, and --layout loads it as a cartridge anyway"
+        )
+    return Cartridge(pages)
 
 
 def load_system_rom(
@@ -128,6 +149,8 @@ def load_system_rom(
                 f"{spans(space.system_pages)}; give a cartridge without --system-rom"
             )
         contents = formats.write_raw(pages, console)
+    elif _is_raw_cartridge(contents):
+        raise FirmwareError(f"{path} is a cartridge, not a system ROM; leave out --system-rom")
 
     other = console_of_system_rom(contents)
     advice = f"{path} is {use_console(other)}" if other and other != console else None
@@ -139,3 +162,12 @@ def load_system_rom(
         advice = f"{path} has room for a cartridge too; give it without --system-rom"
     sizes = " or ".join(map(str, space.system_rom_sizes))
     raise FirmwareError(advice or f"{path} has {len(contents)} bytes; a system ROM has {sizes}")
+
+
+def _is_raw_cartridge(contents: bytes) -> bool:
+    if len(contents) > len(formats.RAW_LAYOUTS["flat"]) * PAGE_SIZE or is_system_rom(contents):
+        return False
+    pages = formats.read_raw(contents)
+    readings = (pages, split_pages(contents, space_of("visicom").cartridge_pages[0]))
+    is_known = any(known.console_of_cartridge(Cartridge(each)) for each in readings)
+    return is_known or is_plainly_cartridge(contents, pages)

@@ -1,20 +1,21 @@
 """Reads a ROM file of any format, and says what it is if it is none."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ..asm.assemble import assemble
 from ..errors import FirmwareError, blaming, warn
 from ..files.reading import read_limited
-from ..files.text import is_text
 from . import archive, formats, multicart
-from .cartridge import paginate
+from .cartridge import PAGE_SIZE, paginate
 from .suiting import is_system_rom
 
 MAX_IMAGE_BYTES = 64 << 10  # except for a multicart's
 MAX_ZIP_BYTES = 32 << 20  # room for a scanned manual
+RAW_SUFFIXES = (".bin", ".rom")
 
 OTHER_FILES = {
+    b"\xff\xd8\xff": "a picture",
     b"NES\x1a": "for the NES",
     b"\x89PNG": "a picture",
     b"GIF8": "a picture",
@@ -41,8 +42,10 @@ def is_source(name: object) -> bool:
     return Path(str(name)).suffix.lower() == ".asm"
 
 
-def read_image(path: Path, kind: str, syntax: str | None, console: str) -> bytes | Pages:
-    """The file's pages, or its bytes if it gives no addresses."""
+def read_image(
+    path: Path, kind: str, syntax: str | None, console: str, *, is_raw: bool = False
+) -> bytes | Pages:
+    """The file's pages, or its bytes if it gives no addresses. `is_raw` overrules its name."""
     if is_source(path):
         program = assemble(path, syntax=syntax, console=console)
         for warning in program.warnings:
@@ -65,8 +68,23 @@ def read_image(path: Path, kind: str, syntax: str | None, console: str) -> bytes
             return Pages(formats.read_hex(contents))
         if other := next((k for start, k in OTHER_FILES.items() if contents.startswith(start)), ""):
             raise FirmwareError(f"it is {other}, not a Studio II {kind}")
-        if is_text(contents):
-            raise FirmwareError(f"it is text, not a {kind}; the name of a source ends in .asm")
-        if kind == "cartridge" and (machine := OTHER_MACHINES.get(Path(name).suffix.lower())):
-            raise FirmwareError(f"it is for {machine}; if it is a cartridge, rename it to .bin")
+        if not (is_raw or is_system_rom(contents)):
+            _check_raw_name(PurePath(name).suffix.lower(), len(contents), kind)
     return contents
+
+
+def _check_raw_name(suffix: str, size: int, kind: str) -> None:
+    """Any bytes could be a raw image, so its name must say so. A dump or a pipe may have none."""
+    if suffix in RAW_SUFFIXES or not (suffix or size % PAGE_SIZE):
+        return
+    advice = f"if it is a raw {kind}, rename it to .bin"
+    if suffix in OTHER_MACHINES:
+        raise FirmwareError(f"it is for {OTHER_MACHINES[suffix]}; {advice}")
+    if suffix == ".st2":
+        raise FirmwareError(f"it has no .st2 header; copy it again, or {advice}")
+    if suffix == ".hex":
+        raise FirmwareError(f"it is not Intel HEX; copy it again, or {advice}")
+    raise FirmwareError(
+        f"it is not a {kind}; give a .st2, .bin, .rom, .hex or .zip file, "
+        "or a source whose name ends in .asm"
+    )

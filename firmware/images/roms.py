@@ -10,7 +10,7 @@ from .cartridge import CARTRIDGE_START, PAGE_SIZE, Cartridge, checksum, join_pag
 from .consoles import DEFAULT_CONSOLE, space_of
 from .load import load_cartridge, load_system_rom
 from .ours import default_cartridge
-from .suiting import check_pages
+from .suiting import check_pages, is_system_rom
 
 CartridgeSource = Cartridge | str | os.PathLike[str] | None
 SystemRomSource = bytes | str | os.PathLike[str] | None
@@ -51,19 +51,24 @@ def load_roms(
     """
     if cartridge is None and (defaults or slot is not None):
         cartridge = default_cartridge(console)
+    if not isinstance(system_rom, bytes | None):
+        system_rom = load_system_rom(system_rom, syntax=syntax, console=console)
     if isinstance(cartridge, Cartridge):
         check_pages(cartridge, console)
     elif cartridge is not None:
+        runs_bytecode = defaults if system_rom is None else is_system_rom(system_rom)
         cartridge = load_cartridge(
-            cartridge, layout=layout, syntax=syntax, console=console, slot=slot
+            cartridge,
+            layout=layout,
+            syntax=syntax,
+            console=console,
+            slot=slot,
+            must_start=runs_bytecode,
         )
     if system_rom is None and cartridge:
         system_rom = cartridge.system_rom
-    is_needed = defaults or system_rom is not None or (cartridge and 0 in cartridge.pages)
-    if not isinstance(system_rom, bytes):
-        system_rom = (
-            load_system_rom(system_rom, syntax=syntax, console=console) if is_needed else None
-        )
+    if system_rom is None and (defaults or (cartridge and 0 in cartridge.pages)):
+        system_rom = load_system_rom(console=console)
     if cartridge is None or system_rom is None:
         return Roms(cartridge, system_rom)
     return _combine(cartridge, system_rom, console)

@@ -73,7 +73,7 @@ def test_every_format_gives_the_pages_back(load, numbers, suffix):
         (bytes(1 << 20), "too large"),
         (b":020400001234B5\n:00000001FF\n", "Intel HEX"),
         (b":020400001234B4\n", "cut short"),
-        (b"<html>\nNot found\n</html>\n", "text"),
+        (b"<html>\nNot found\n</html>\n", "does not look like a cartridge"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,0 +1,71 @@
+"""Tells a raw cartridge from other bytes by how it begins, since nothing else in the file says.
+
+The system ROM runs bytecode from 0400. This reads it up to the first jump or test, and no further,
+so it never judges bytes that might be data.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..asm import bytecode
+from .cartridge import CARTRIDGE_START, ERASED, PAGE_SIZE
+from .ours import bytecode_names
+
+_RAM = range(0x0800, 0x0A00)
+_SKIPS = ("when", "when_same")
+# LDN, INC, DEC and PLO of a register that a reset leaves unknown, and INP, which stores at 0000.
+_NO_USE_AFTER_RESET = {row | n for row in (0x00, 0x10, 0x20, 0xA0) for n in range(1, 16)}
+_NO_USE_AFTER_RESET |= {*range(0x69, 0x70)}
+
+
+class _Opening(NamedTuple):
+    fault: str | None = None
+    target: int | None = None  #: Of the first jump.
+
+
+def start_fault(pages: Mapping[int, bytes], size: int) -> str | None:
+    """Any reason why the system ROM could not start a raw file of `size` bytes."""
+    return _read_opening(_memory(pages, size)).fault
+
+
+def is_plainly_cartridge(image: bytes, pages: Mapping[int, bytes]) -> bool:
+    """Whether its first jump, as bytecode, is one that machine code would hardly spell by chance.
+
+    That is one to an entry point; or one into the file, if no processor could begin so.
+    """
+    memory = _memory(pages, len(image))
+    if (target := _read_opening(memory).target) is None:
+        return False
+    if target in memory:
+        return memory[target] not in (0, ERASED) and image[0] in _NO_USE_AFTER_RESET
+    return target in bytecode.entry_points(bytecode_names())
+
+
+def _memory(pages: Mapping[int, bytes], size: int) -> dict[int, int]:
+    """Without the padding after the file's last byte."""
+    last = max(pages) * PAGE_SIZE + (size - 1) % PAGE_SIZE
+    return {
+        address: byte
+        for page, contents in pages.items()
+        for address, byte in enumerate(contents, page * PAGE_SIZE)
+        if address <= last
+    }
+
+
+def _read_opening(memory: Mapping[int, int]) -> _Opening:
+    address = CARTRIDGE_START
+    while address in memory:
+        code = bytes([memory[address], memory.get(address + 1, ERASED)])
+        instruction = bytecode.decode(address, code)
+        name, target = instruction.mnemonic, instruction.target
+        if name == "return" or (name == "db" and code[0] >> 4 != 0xE):
+            shown = instruction.code.hex(" ").upper()
+            return _Opening(f"{shown} at {address:04X} is no bytecode that a game can start with")
+        if name in _SKIPS:
+            return _Opening()
+        if target is not None and name != "point":
+            if target in memory or target < CARTRIDGE_START or target in _RAM:
+                return _Opening(target=target)
+            return _Opening(f"as bytecode it would jump to {target:04X}, where it has nothing")
+        address += len(instruction.code)
+    return _Opening("as bytecode it would run off its end")
