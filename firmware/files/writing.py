@@ -93,6 +93,22 @@ class Outputs:
             stream = self._stream(path, spool)
             return spool or stream
 
+    def complete(self, file: IO[bytes]) -> None:
+        """Writes out what `open` gave, so that any lack of room shows now."""
+        for entry in self._streams:
+            if file in entry[1:]:
+                self._streams.remove(entry)
+                _send(*entry[1:])
+                return
+        file.flush()
+
+    def abandon(self, file: IO[bytes]) -> None:
+        """Gives up one output, and frees its room. The others are still kept."""
+        self._streams = [entry for entry in self._streams if file not in entry[1:]]
+        for each in [each for each in self._files if each.file is file]:
+            self._files.remove(each)
+            each.discard()
+
     def _paths(self) -> list[Path]:
         return [*(file.path for file in self._files), *(path for path, _, _ in self._streams)]
 
@@ -130,10 +146,7 @@ class Outputs:
     def _commit(self) -> None:
         for path, stream, spool in self._streams:
             with _explained(path):
-                if spool:
-                    spool.seek(0)
-                    shutil.copyfileobj(spool, stream)
-                stream.flush()
+                _send(stream, spool)
         with deferred_signals(), contextlib.ExitStack() as undo:
             for file in self._files:
                 if is_input(file.path):  # by now, a design may have read it
@@ -184,6 +197,13 @@ class _Replacement:
                 step()
 
 
+def _send(stream: IO[bytes], spool: IO[bytes] | None) -> None:
+    if spool:
+        spool.seek(0)
+        shutil.copyfileobj(spool, stream)
+    stream.flush()
+
+
 def _check_name(target: Path) -> None:
     """Raises for a name that is too long, or leads through a loop of links."""
     with contextlib.suppress(FileNotFoundError):
@@ -205,8 +225,10 @@ def _explained(path: object) -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader has had enough, which is no fault
     except (OSError, ValueError) as error:
-        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG)
-        raise OutputError(
-            f"cannot write {path}: {getattr(error, 'strerror', None) or error}; "
-            + ("make room, or write less" if is_full else "choose another path")
-        ) from error
+        raise OutputError(explain_failure(path, error)) from error
+
+
+def explain_failure(path: object, error: Exception) -> str:
+    is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG)
+    advice = "make room, or write less" if is_full else "choose another path"
+    return f"cannot write {path}: {getattr(error, 'strerror', None) or error}; {advice}"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
-from studio2.firmware.files.writing import Outputs
+from studio2.firmware.files.writing import Outputs, explain_failure
 
 from ..errors import SimulationError
 from ..history.state_file import open_for_state
@@ -97,6 +97,53 @@ RECORDERS = {
 }
 
 
+class _Recording:
+    """One output. If it fails it is given up, and the run goes on for the others."""
+
+    def __init__(
+        self,
+        recorder: contextlib.AbstractContextManager[_Listener],
+        outputs: Outputs,
+        file: IO[bytes],
+    ) -> None:
+        self.failure: Exception | None = None
+        self._recorder, self._outputs, self._file = recorder, outputs, file
+        self._listen: _Listener = _ignore
+
+    def __enter__(self) -> "_Recording":
+        self._listen = self._recorder.__enter__()
+        return self
+
+    def listen(self, frame: Frame) -> bool:
+        """Returns whether it is still recording."""
+        if self.failure is None:
+            try:
+                self._listen(frame)
+            except OSError as error:
+                self._give_up(error)
+        return self.failure is None
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self.failure is None and error:
+            self._stop(error)
+        elif self.failure is None:
+            try:
+                self._recorder.__exit__(None, None, None)
+                self._outputs.complete(self._file)
+            except (OSError, SimulationError) as failure:
+                self.failure = failure
+                self._outputs.abandon(self._file)
+
+    def _stop(self, error: BaseException) -> None:
+        with contextlib.suppress(OSError):  # closing a WAV writes to it again
+            self._recorder.__exit__(type(error), error, error.__traceback__)
+
+    def _give_up(self, error: OSError) -> None:
+        self.failure = error
+        self._stop(error)
+        self._outputs.abandon(self._file)
+
+
 def record(
     machine: Machine, outputs: Mapping[str, Path], *, frames: int | None, clocks: int | None
 ) -> float:
@@ -123,9 +170,29 @@ def record(
             else opened.open(path, seekable=kind == "wav")
             for kind, path in outputs.items()
         }
-        listeners = [stack.enter_context(RECORDERS[k](file, machine)) for k, file in files.items()]
+        recordings = [
+            stack.enter_context(_Recording(RECORDERS[kind](file, machine), opened, file))
+            for kind, file in files.items()
+        ]
         started = time.perf_counter()
         for frame in run:
-            for listen in listeners:
-                listen(frame)
-        return time.perf_counter() - started
+            if not sum(each.listen(frame) for each in recordings) and recordings:
+                break
+        seconds = time.perf_counter() - started
+    _raise_failures(dict(zip(outputs.values(), recordings, strict=True)))
+    return seconds
+
+
+def _raise_failures(recordings: Mapping[Path, _Recording]) -> None:
+    failures = {path: each.failure for path, each in recordings.items() if each.failure}
+    causes = [
+        explain_failure(path, error) if isinstance(error, OSError) else f"{path}: {error}"
+        for path, error in failures.items()
+        if not isinstance(error, BrokenPipeError)
+    ]
+    if kept := ", ".join(str(path) for path in recordings if path not in failures):
+        causes += [f"wrote only {kept}"] * bool(causes)
+    if causes:
+        raise SimulationError("; ".join(causes))
+    for error in failures.values():
+        raise error  # the reader has had enough, which needs no message

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from studio2.cli import main
 from studio2.firmware.files.text import arriving_lines, text_lines
 from studio2.firmware.files.writing import OutputError, Outputs
-from studio2.sim import Machine
+from studio2.sim import Machine, SimulationError
 from tests.installed import ROOT
 from tests.terminal import Terminal, hear_ctrl_c, wait_for_output
 
@@ -60,8 +60,8 @@ def files():
         ),
         ("studio2 asm game.asm -o read-only.bin", "is read-only"),
         ("studio2 asm game.asm -o old.bin --listing no/a.lst", "cannot write no/a.lst"),
-        ("ulimit -f 2; studio2 run --frames 20 --dump-ram old.bin --record a.gif", "make room"),
-        ("studio2 run --frames 1 --dump-ram old.bin --raw-video /dev/full", "make room"),
+        ("ulimit -f 2; studio2 run --frames 99999999 --raw-video old.bin", "make room"),
+        ("studio2 asm game.asm -o old.bin --listing /dev/full", "make room"),
         ("studio2 trace --from-frame 99999999 -o nodir/a.vcd", "cannot write nodir/a.vcd"),
         (f"studio2 run --frames 99999999 --wav - --dump-ram {'x' * 300}", "at most|too long"),
         ("studio2 trace --frames 999999999 -o i.vcd", "would take about .* GB"),
@@ -87,6 +87,37 @@ def test_a_refusal_changes_nothing(line, cause):
     *_, last = result.stderr.decode().splitlines()
     assert result.returncode in (1, 2) and re.search(cause, last)
     assert files() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ulimit -f 2; studio2 run {} --record a.gif", "cannot write a.gif.*make room"),
+        ("ulimit -f 2; studio2 run {} --wav a.wav", "cannot write a.wav.*make room"),
+        ("studio2 run {} --wav /dev/full", "cannot write /dev/full.*wrote only ram"),
+        ("studio2 run {} --raw-video /dev/full", "cannot write /dev/full.*wrote only ram"),
+        ("studio2 run {} --raw-video - | head -c 1 > /dev/null", "^$"),
+    ],
+)
+def test_a_run_keeps_the_outputs_that_it_could_make(line, cause):
+    words = "--frames 200 --keys A1@150 --dump-ram ram"
+    shell(f"studio2 run {words}")
+    expected = files()
+    Path("ram").write_bytes(b"old")
+    result = shell(line.format(words))
+    assert re.search(cause, result.stderr.decode()) and result.stderr.count(b"\n") <= 1
+    assert result.returncode == 1 or "head" in line
+    assert files() == expected
+
+
+def test_a_state_that_cannot_be_made_costs_no_other_output(monkeypatch, capsys):
+    def refuse(machine):
+        raise SimulationError("too long")
+
+    monkeypatch.setattr(Machine, "save_state", refuse)
+    assert main(["run", "--frames=1", "--save-state=a.state", "--screenshot=a.png"]) == 1
+    assert capsys.readouterr().err == "studio2: a.state: too long; wrote only a.png\n"
+    assert list(files()) == ["a.png"]
 
 
 def test_standard_output_is_appended_to_and_streams():
