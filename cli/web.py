@@ -2,11 +2,18 @@
 
 import argparse
 import contextlib
+from collections.abc import Container
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .arguments import UsageError, add_card, add_machine, offset
 from .machines import setup_of
 from .messages import say
+
+if TYPE_CHECKING:
+    from studio2.sim.web.selection import Selection
+
+_PUBLISHABLE = ("source", "roms")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +21,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_card(parser)
     add = parser.add_argument
     add("-o", "--output", metavar="DIR", type=Path, help="write the site here, and do not serve it")
+    add(
+        "--publish",
+        metavar="WHAT",
+        type=_publishable,
+        action="extend",
+        default=[],
+        help="with -o, also put in the site your `source` and labels, `roms` that are not ours, "
+        "or source,roms",
+    )
     add(
         "--http-port",
         metavar="N",
@@ -23,21 +39,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-browser", action="store_true", help="only print the address")
 
 
+def _publishable(text: str) -> list[str]:
+    words = [word.strip() for word in text.lower().split(",")]
+    if not set(words) <= set(_PUBLISHABLE):
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not source, roms or source,roms")
+    return words
+
+
 def main(arguments: argparse.Namespace) -> None:
+    if arguments.output and arguments.http_port is not None:
+        raise UsageError("-o writes the site and --http-port serves it; give only one of them")
+    if arguments.output:
+        _write(arguments, arguments.output)
+    elif arguments.publish:
+        raise UsageError("--publish is for -o, as the page that is served shows everything")
+    else:
+        _serve(arguments)
+
+
+def _write(arguments: argparse.Namespace, folder: Path) -> None:
+    from studio2.sim.web.folder import check_folder, write_site
+    from studio2.sim.web.site import make_site
+
+    check_folder(folder)
+    chosen = _select(arguments, arguments.publish)
+    changes = write_site(files := make_site(chosen), folder)
+    say(f"Wrote {folder}: {len(files)} files, {sum(map(len, files.values())) >> 10:,} KB. It has:")
+    ours = "our page" if arguments.design else "our page, consoles, system ROMs and games"
+    for line in (*chosen.contents, ours):
+        say(f"  {line}")
+    if changes.removed:
+        say(f"Removed from the last site: {', '.join(changes.removed)}")
+    if changes.kept:
+        say(f"Your own files are still in the folder: {', '.join(changes.kept)}")
+    if changes.backup:
+        say(f"The last site.json is kept as {changes.backup}, in case you had edited it.")
+
+
+def _serve(arguments: argparse.Namespace) -> None:
     import threading
     import webbrowser
 
-    from studio2.sim.web.publishing import Server, check_folder, write_site
+    from studio2.sim.web.server import Server
+    from studio2.sim.web.site import make_site
 
-    if folder := arguments.output:
-        if arguments.http_port is not None:
-            raise UsageError("-o writes the site and --http-port serves it; give only one of them")
-        check_folder(folder)
-        write_site(files := _site(arguments), folder)
-        say(f"Wrote {folder}: {len(files)} files, {sum(map(len, files.values())) >> 10:,} KB")
-        return
     with Server(arguments.http_port) as server:
-        server.files = _site(arguments)
+        server.files = make_site(_select(arguments, _PUBLISHABLE))
         with contextlib.suppress(KeyboardInterrupt):
             say(f"Serving at {server.address} until Ctrl-C.")
             if not arguments.no_browser:  # a browser in the terminal would wait for its page
@@ -45,20 +92,15 @@ def main(arguments: argparse.Namespace) -> None:
             server.serve_forever()
 
 
-def _site(arguments: argparse.Namespace) -> dict[str, bytes]:
-    from studio2.firmware.errors import warn
-    from studio2.firmware.images.ours import SYSTEM_SOURCES, our_system_rom
+def _select(arguments: argparse.Namespace, publish: Container[str]) -> "Selection":
     from studio2.firmware.images.roms import Roms
     from studio2.sim import KeyScript
     from studio2.sim.play.card import find_card
-    from studio2.sim.web.site import make_site
+    from studio2.sim.web.selection import Request, Selection
     from studio2.sim.web.wasm import require_compiler
 
     require_compiler()
-    name, design = arguments.cartridge, arguments.design
     setup = setup_of(arguments, KeyScript())
-    roms = Roms(setup.cartridge, setup.system_rom)
-    if arguments.output and roms.system_rom not in (None, *map(our_system_rom, SYSTEM_SOURCES)):
-        warn("the site will hold a system ROM that is not ours; publish it only if you may")
-    card = find_card(roms, name, arguments.card)
-    return make_site(setup, card, Path(name or design or "No cartridge").stem, design)
+    card = find_card(Roms(setup.cartridge, setup.system_rom), arguments.cartridge, arguments.card)
+    request = Request(setup, card, arguments.cartridge, arguments.system_rom, arguments.design)
+    return Selection(request, source="source" in publish, roms="roms" in publish)

@@ -16,7 +16,7 @@ from studio2.cli import main
 from studio2.cli.commands import parser
 from studio2.sim.play.session import Session
 from studio2.sim.trace import layout
-from studio2.sim.web.publishing import Server
+from studio2.sim.web.server import Server
 
 from .installed import ROOT
 

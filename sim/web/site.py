@@ -14,6 +14,7 @@ from ..keys import KeyScript
 from ..play.card import Card
 from ..trace.bench import Bench, Setup
 from . import cards, tables, tour, wasm
+from .selection import Selection
 from .sources import Sources
 from .tables import Table, text_of
 
@@ -21,12 +22,12 @@ PAGE = Path(__file__).with_name("page")
 _OWN = "own"  # in place of a console's name, for a model that was made for one game
 
 
-def make_site(setup: Setup, card: Card | None, title: str, design: str | None) -> dict[str, bytes]:
-    """By their paths. It opens with `setup`; unless that is a design, it has all of ours too."""
-    site = _Site()
-    first = site.add(setup, card, title, design)
+def make_site(chosen: Selection) -> dict[str, bytes]:
+    """By their paths. It opens with that game; unless that is a design, it has all of ours too."""
+    site = _Site(chosen)
+    first = site.add(chosen.setup, chosen.card, chosen.title)
     stops = []
-    for console, game in () if design else itertools.product(SYSTEM_SOURCES, GAMES):
+    for console, game in () if chosen.design_name else itertools.product(SYSTEM_SOURCES, GAMES):
         place = site.add(Setup.load(game, None, KeyScript(), console=console))
         if (console, game) == (DEFAULT_CONSOLE, tour.GAME):
             stops = [tour.table(stop) | place for stop in tour.STOPS]
@@ -46,18 +47,17 @@ def make_site(setup: Setup, card: Card | None, title: str, design: str | None) -
 
 
 class _Site:
-    def __init__(self) -> None:
+    def __init__(self, chosen: Selection) -> None:
+        self._chosen = chosen
         self.machines: dict[str, Table] = {}
         self.games: list[Table] = []
         self.models: dict[str, bytes] = {}
         self.sources = Sources()
 
-    def add(
-        self, setup: Setup, card: Card | None = None, title: str = "", design: str | None = None
-    ) -> Table:
+    def add(self, setup: Setup, card: Card | None = None, title: str = "") -> Table:
         """Returns where it is. The same game on another console joins its entry."""
         pages = setup.cartridge.pages if setup.cartridge else {}
-        name = self._machine(setup, design)
+        name = self._machine(setup)
         own_title = setup.cartridge.title if setup.cartridge else ""
         found = cards.table(card) if card else cards.ours(own_title) or cards.unknown()
         game = {
@@ -75,17 +75,19 @@ class _Site:
     def _fitting(self, system_rom: bytes | None, names: Names) -> Table:
         return {"systemRom": system_rom and text_of(system_rom), "names": self.sources.table(names)}
 
-    def _machine(self, setup: Setup, design: str | None) -> str:
+    def _machine(self, setup: Setup) -> str:
         assert setup.design
+        design = self._chosen.design_name
         family, pages = setup.design.description.family, {}
         if setup.cartridge and max(setup.cartridge.pages, default=0) >= SLOT_PAGES:
             pages = dict(setup.cartridge.pages)
         name = _OWN if design or pages else family
         if name in self.machines:
             return name
-        source = Design(design) if design else Design.console(family, pages)
-        self.models[f"{name}.wasm"] = wasm.compiled(source)
-        table = tables.machine(Bench(setup), source.name if design else CONSOLES[family].title)
+        header = self._chosen.design_header or Design.console(family, pages).header()
+        self.models[f"{name}.wasm"] = wasm.compiled(header)
+        title = design or CONSOLES[family].title
+        table = tables.machine(Bench(setup), title, self._chosen.hidden_signals)
         # What a cartridge that is opened in the page runs with.
         system_rom, names = setup.system_rom, Names()
         if name in SYSTEM_SOURCES:

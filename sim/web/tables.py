@@ -3,6 +3,7 @@
 import base64
 import ctypes
 import zlib
+from collections.abc import Container
 from typing import Any
 
 from studio2.firmware.asm.disassemble import decode
@@ -89,8 +90,8 @@ def _files() -> Table:
     }
 
 
-def machine(bench: Bench, title: str) -> Table:
-    """What goes with one compiled model."""
+def machine(bench: Bench, title: str, hidden: Container[str] = ()) -> Table:
+    """What goes with one compiled model, less the signals that are `hidden`."""
     design, console = bench.design, facts.CONSOLES[bench.design.family]
     raster, look = design.raster, look_of(Picture(bytes(design.raster.picture_bytes)))
     usual = [bench.signals[name] for name in bench.signals.choose(bench.signals.presets)]
@@ -110,7 +111,7 @@ def machine(bench: Bench, title: str) -> Table:
         "cpu": design.cpu,
         "states": design.states,
         "stateOffset": 4 * design.signals[f"{design.cpu}state"].offset,
-        "signals": {name: _signal(bench, name) for name in bench.signals},
+        "signals": {name: _signal(bench, name) for name in bench.signals if name not in hidden},
         "presets": {name: names for name, names in bench.signals.presets.items() if names},
         "vcd": {"header": header, "channels": [signal.name for signal in channels]},
     }

@@ -5,7 +5,6 @@ import shlex
 import sys
 
 from ..engine import build
-from ..engine.design import Design
 from ..errors import SimulationError
 from ..programs import python_module
 
@@ -41,5 +40,5 @@ _BROWSER = build.Target(
 )
 
 
-def compiled(design: Design) -> bytes:
-    return build.library_for(design.header(), _BROWSER).read_bytes()
+def compiled(header: str) -> bytes:
+    return build.library_for(header, _BROWSER).read_bytes()

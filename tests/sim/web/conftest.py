@@ -18,9 +18,9 @@ def browser():
 def make_site(tmp_path_factory):
     optional_module("ziglang")
 
-    def make(*arguments):
+    def make(*arguments, publish=("--publish", "source,roms")):
         folder = tmp_path_factory.mktemp("site")
-        assert main(["web", *map(str, arguments), "-o", str(folder)]) == 0
+        assert main(["web", *map(str, arguments), *publish, "-o", str(folder)]) == 0
         return folder
 
     return make

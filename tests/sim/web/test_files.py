@@ -95,11 +95,6 @@ def test_a_system_rom_is_opened_and_stays_in(visit):
     visitor.until(lambda: visitor.picture == machine.picture)
 
 
-def test_a_site_with_another_system_rom_is_warned_of(make_site, source, capsys):
-    make_site("--system-rom", source(load_system_rom()[:-1] + b"1", "other.rom"))
-    assert "publish it only if you may" in capsys.readouterr().err
-
-
 def test_an_authors_site_opens_on_their_game_with_their_card_as_text(visit, make_site, source):
     game = source(f" title '{MARKUP}'\n dw go\ngo: br go ; {MARKUP}", "game.asm")
     game.with_suffix(".card").write_text(f"[[game]]\nstart = 'A7'\nhelp = '{MARKUP} {{B1}}'")

@@ -14,7 +14,7 @@ import pytest
 
 from studio2.cli import main
 from studio2.cli.commands import parser
-from studio2.sim.web.publishing import Server
+from studio2.sim.web.server import Server
 from studio2.sim.web.tour import STOPS
 from tests.installed import ROOT
 from tests.terminal import hear_ctrl_c
@@ -55,6 +55,8 @@ def test_mistakes_get_one_line_and_lose_nothing(tmp_path, capsys):
             (["-o", tmp_path], "has other files in it"),
             (["-o", tmp_path / "index.html"], "name a folder"),
             (["-o", tmp_path / "new", "--http-port", "1"], "only one"),
+            (["-o", tmp_path / "new", "--publish", "all"], "source,roms"),
+            (["--publish", "source"], "is for -o"),
             (["--http-port", taken.server_port], "choose another --http-port"),
             (["--http-port", 70000], "choose another --http-port"),
         ]:
@@ -82,4 +84,4 @@ def test_it_serves_the_site_and_opens_the_browser_and_can_write_over_its_own(sit
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0
-    assert main(["web", "-o", str(site)]) == 0
+    assert main(["web", "-o", str(site), "--publish", "source,roms"]) == 0

@@ -1,22 +1,17 @@
-"""Puts a site in a folder, or serves it to this computer alone."""
+"""Serves a site to this computer alone."""
 
-import contextlib
 import http.server
 from collections.abc import Mapping
 from http import HTTPStatus
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
-
-from studio2.firmware.files.inputs import noting_inputs
-from studio2.firmware.files.writing import OutputError, Outputs
 
 from ..errors import SimulationError
 
 USUAL_PORT = 1802  # the same one each time, so that the browser finds the game that it kept
 _LOOPBACK = "127.0.0.1"
 _INDEX = "index.html"
-_SIGNATURE = b'<meta name="generator" content="studio2">'
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css",
@@ -25,27 +20,6 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
 }
-
-
-def check_folder(folder: Path) -> None:
-    """Only an earlier site of ours may be written over."""
-    try:
-        if not folder.exists() or not any(folder.iterdir()):
-            return
-        with noting_inputs(enabled=False):
-            if (folder / _INDEX).is_file() and _SIGNATURE in (folder / _INDEX).read_bytes():
-                return
-    except OSError as error:
-        raise OutputError(f"cannot use {folder}: {error.strerror}; name a folder") from None
-    raise OutputError(f"{folder} has other files in it; name a new or empty folder")
-
-
-def write_site(files: Mapping[str, bytes], folder: Path) -> None:
-    with Outputs() as outputs:
-        for name, contents in files.items():
-            with contextlib.suppress(OSError):  # opening the file will say why
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            outputs.open(folder / name).write(contents)
 
 
 class Server(http.server.ThreadingHTTPServer):
