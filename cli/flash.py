@@ -19,6 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="load the FPGA until the power goes, and leave the flash memory alone",
     )
     parser.add_argument(
+        "--overwrite-bootloader",
+        action="store_true",
+        help="write at the start of the flash, even if a bootloader is there",
+    )
+    parser.add_argument(
         "--cable",
         metavar="NAME",
         help="one of `openFPGALoader --list-cables`, in place of the board's own",
@@ -46,12 +51,15 @@ def main(arguments: argparse.Namespace) -> None:
     from studio2.constraints.programmer import Job, program
 
     bitstream = build.build(board, arguments)
-    program(Job(board, bitstream, arguments.volatile, arguments.cable, arguments.usb))
+    choices = arguments.volatile, arguments.cable, arguments.usb, arguments.overwrite_bootloader
+    program(Job(board, bitstream, *choices))
 
 
 def _check_options(board: "Board", arguments: argparse.Namespace) -> None:
     if arguments.volatile and not board.can_load_volatile:
         raise UsageError(f"the {arguments.board} loads only from its flash; leave out --volatile")
+    if arguments.volatile and arguments.overwrite_bootloader:
+        raise UsageError("--volatile leaves the flash alone; leave out --overwrite-bootloader")
     if "openFPGALoader" not in board.programmers:
         if arguments.cable or arguments.usb:
             raise UsageError(

@@ -1,21 +1,19 @@
 """Sends a bitstream to a board, with openFPGALoader, iceprog or icesprog."""
 
-import contextlib
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from studio2.firmware.files.signals import deferred_signals
-from studio2.firmware.files.text import printable
+from serial.tools import list_ports
 
-from . import verdicts
+from . import bootloaders, verdicts
 from .boards.board import Board
 from .errors import BoardError
+from .process import run_programmer, show
 
 _USB_ACCESS = {
     "linux": "install openFPGALoader's udev rules, then plug the board in again",
@@ -37,6 +35,7 @@ class Job(NamedTuple):
     volatile: bool = False
     cable: str | None = None
     usb: tuple[int, int] | None = None  #: The cable's bus and device numbers.
+    overwrite_bootloader: bool = False
 
 
 def program(job: Job) -> None:
@@ -46,9 +45,24 @@ def program(job: Job) -> None:
     try:
         if not (name := next(filter(shutil.which, names), None)):
             raise BoardError(f"{names[0]} is not on the PATH; {_INSTALL[names[0]]}")
+        if not (job.usb or job.cable):
+            _check_one_board(job.board)
         _PROGRAMMERS[name](job, str(job.bitstream.absolute()))
     except BoardError as error:
         raise BoardError(f"{error}; the bitstream is {job.bitstream}") from error
+
+
+def _check_one_board(board: Board) -> None:
+    """A programmer takes the first cable of the right kind, whichever board that is on."""
+    ports = (port for port in list_ports.comports() if (port.vid, port.pid) == board.usb_id)
+    # A cable with two ports has one place on the bus, followed by a colon and each interface.
+    places = {port.location.partition(":")[0] for port in ports if port.location}
+    if len(places) > 1:
+        choice = "choose one with --usb, from `openFPGALoader --scan-usb`"
+        raise BoardError(
+            f"{len(places)} attached devices have this board's kind of cable, and the wrong one "
+            f"could be written; {choice if 'openFPGALoader' in board.programmers else 'attach one'}"
+        )
 
 
 def _openfpgaloader(job: Job, file: str) -> None:
@@ -57,10 +71,45 @@ def _openfpgaloader(job: Job, file: str) -> None:
         options += ["--cable", job.cable]
     if job.usb:  # not by serial number, which its iCE40 driver ignores
         options += ["--busdev-num", "{}:{}".format(*job.usb)]
+    if not (job.volatile or job.overwrite_bootloader):
+        options += _avoid_bootloader(job.board, options)
     verified = not job.volatile and verdicts.can_verify(family, options)
     options += ["--write-sram" if job.volatile else "--write-flash", *["--verify"] * verified]
     proof = verdicts.loader_proof(family, volatile=job.volatile, verified=verified)
     _run(["openFPGALoader", *options, file], proof)
+
+
+def _avoid_bootloader(board: Board, options: list[str]) -> list[str]:
+    """Reads the start of the flash. Returns any options that put the bitstream somewhere else."""
+    has_offset = any(word.startswith(("-o", "--offset")) for word in options)
+    if has_offset or not (board.may_hold_bootloader and bootloaders.can_detect(board.family)):
+        return []
+    choices = "--volatile to leave the flash alone, or " * board.can_load_volatile
+    choices += "--overwrite-bootloader to write at address 0 anyway"
+    size = bootloaders.HEADER_BYTES
+    with tempfile.TemporaryDirectory(prefix="studio2-") as folder:
+        # It must not exist yet: in DFU mode, openFPGALoader would send it to the board.
+        copy = Path(folder, "flash.bin")
+        command = ["openFPGALoader", *options, "--dump-flash", "--file-size", str(size), str(copy)]
+        status, said, is_interrupted = run_programmer(command, writes=False)
+        if is_interrupted:
+            raise KeyboardInterrupt
+        start = copy.read_bytes() if copy.exists() else b""
+    if len(start) < size:
+        advice = _advice(said) if status else _TRY_AGAIN
+        raise BoardError(
+            f"openFPGALoader could not read the flash to look for a bootloader, so nothing was "
+            f"written; {advice}; or give {choices}"
+        )
+    if not bootloaders.is_multiboot(board.family, start):
+        return []
+    if (address := board.user_image_address) is None:
+        raise BoardError(
+            "the flash starts with a bootloader or other multiboot image, so nothing was written; "
+            f"load the bitstream with the bootloader's own tool, or give {choices}"
+        )
+    show(f"Keeping the bootloader at address 0, and writing its user image at {address:#x}.\n")
+    return ["--offset", str(address)]
 
 
 def _iceprog(job: Job, file: str) -> None:
@@ -74,7 +123,7 @@ def _icesprog(job: Job, file: str) -> None:
     _run(["icesprog", "-w", file], "done")
     with tempfile.TemporaryDirectory(prefix="studio2-") as folder:
         (copy := Path(folder, "flash.bin")).touch()
-        _run(["icesprog", "-r", "-l", str(len(expected)), str(copy)], "done")
+        _run(["icesprog", "-r", "-l", str(len(expected)), str(copy)], "done", writes=False)
         if copy.read_bytes() != expected:
             raise BoardError(f"icesprog failed: the flash differs from the file; {_TRY_AGAIN}")
 
@@ -82,40 +131,26 @@ def _icesprog(job: Job, file: str) -> None:
 _PROGRAMMERS = {"openFPGALoader": _openfpgaloader, "iceprog": _iceprog, "icesprog": _icesprog}
 
 
-def _run(command: list[str], proof: str) -> None:
+def _run(command: list[str], proof: str, *, writes: bool = True) -> None:
     """`proof` is a pattern that its output must have."""
-    _show(f"Running {printable(shlex.join(command))}\n")
-    said = ""
-    try:
-        # A write that is cut short may leave the board unable to start. So the programmer is out
-        # of the terminal's reach, outlives its reader, and is waited for before we heed a signal.
-        with (
-            deferred_signals(),
-            subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                errors="replace",
-                start_new_session=True,
-                restore_signals=False,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            ) as process,
-        ):
-            for line in process.stdout or ():
-                _show(line)
-                said += line
-    except OSError as error:
-        raise BoardError(f"cannot run {command[0]}: {error.strerror}; reinstall it") from error
-    if process.returncode:
+    status, said, is_interrupted = run_programmer(command, writes=writes)
+    if "block protection is set" in said:
+        raise BoardError(_explain_protection(command))
+    if status:
         raise BoardError(f"{command[0]} failed; {_advice(said)}")
     if reason := verdicts.doubt(said, proof):
         raise BoardError(f"{command[0]} failed: {reason}; {_TRY_AGAIN}")
+    if is_interrupted:
+        show(f"{command[0]} ran to its end, and reported no failure.\n")
+        raise KeyboardInterrupt
 
 
-def _show(text: str) -> None:
-    with contextlib.suppress(OSError):
-        print(text, end="", file=sys.stderr, flush=True)
+def _explain_protection(command: list[str]) -> str:
+    return (
+        f"{command[0]} failed: block protection is set, which means that this part of the flash "
+        "is locked, usually to guard a bootloader, and nothing was written; to overwrite it all "
+        f"the same, run `{shlex.join([*command[:-1], '--unprotect-flash', command[-1]])}`"
+    )
 
 
 def _advice(said: str) -> str:

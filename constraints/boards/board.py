@@ -27,6 +27,7 @@ TOP = "studio2"
 NEXTPNR_REPORT = "nextpnr.json"
 _RESET_CLOCKS = 1024  # 40 us after lock; the iCE40's block RAM reads zero for the first 15
 _LEDS = 5
+_PACKAGE_ONLY = {"devices", "programmers", "usb_id", "may_hold_bootloader", "user_image_address"}
 
 
 class Board(Elaboratable):
@@ -64,6 +65,12 @@ class Board(Elaboratable):
     #: The programs that can write it, best first.
     programmers: ClassVar[Sequence[str]] = ("openFPGALoader",)
     can_load_volatile: ClassVar[bool] = True
+    #: The USB vendor and product of its programming cable.
+    usb_id: ClassVar[tuple[int, int] | None] = None
+    #: Whether to look for one at the start of the flash, before writing there.
+    may_hold_bootloader: ClassVar[bool] = True
+    #: Where that bootloader finds the bitstream that it starts, if that is known.
+    user_image_address: ClassVar[int | None] = None
     # `open_board` sets it, since a subclass's own constructor would not pass it on.
     _console = "studio2"
 
@@ -133,7 +140,7 @@ class Board(Elaboratable):
         return System(**options)
 
     def _check_description(self) -> None:
-        known = Board.__annotations__.keys() - {"devices", "programmers"}
+        known = Board.__annotations__.keys() - _PACKAGE_ONLY
         for name in sorted(set(dir(self)) - set(dir(Board))):
             if name[0] != "_" and (meant := difflib.get_close_matches(name, known, cutoff=0.8)):
                 raise BoardError(f"a board has no `{name}`; write `{meant[0]}`")

@@ -14,6 +14,8 @@ class ICEBreaker(WiredBoard):
     buttons = {"CLEAR": "button"}
     leds = ["led_g", "led_r", ("break_off_led", 1), ("break_off_led", 4), ("break_off_led", 5)]
     loader_options = "--board ice40_generic"
+    usb_id = 0x0403, 0x6010
+    may_hold_bootloader = False  # its USB socket leads to the programmer, not to the FPGA
     programmers = ("openFPGALoader", "iceprog")
     can_load_volatile = False  # not without resoldering its jumpers
     resources = [

@@ -16,6 +16,7 @@ class IcepiZero(WiredBoard):
     leds = [("led", number) for number in range(5)]
     # Older versions lack its name, and the newer define it just as they do the ULX3S.
     loader_options = "--board ulx3s"
+    usb_id = 0x0403, 0x6015
     resources = accessories(
         rows="5 6 13 19",
         columns="16 20 21 22 23 24",

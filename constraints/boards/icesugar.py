@@ -17,6 +17,7 @@ class ICESugar(WiredBoard):
     buttons = {"CLEAR": "switch"}
     leds = ["led_g"]  # the red and the blue are in the same lens, and would drown its flashes
     programmers = ("icesprog",)
+    usb_id = 0x1D50, 0x602B
     can_load_volatile = False
     resources = [
         tiny_vga(1),  # amaranth-boards counts the Pmods from 0

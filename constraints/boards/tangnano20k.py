@@ -43,6 +43,7 @@ class TangNano20K(WiredBoard):
     leds = [("led", number) for number in range(5)]
     # Older versions lack its name, and the newer define it just as they do the Tang Primer 20K.
     loader_options = "--board tangprimer20k"
+    usb_id = 0x0403, 0x6010
     # These are the header pins that lead to nothing else but the LCD socket. The outputs are
     # spread over banks 3, 4 and 5, which have no others to tell Apycula their voltage.
     resources = accessories(

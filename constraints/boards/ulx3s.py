@@ -32,6 +32,8 @@ class ULX3S(WiredBoard):
     }
     leds = [("led", number) for number in range(5)]
     loader_options = "--board ulx3s"
+    usb_id = 0x0403, 0x6015
+    user_image_address = 0x200000  # emard/ulx3s, doc/MANUAL.md
     resources = [
         *accessories(
             rows="0+ 1+ 2+ 3+",

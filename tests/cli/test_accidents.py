@@ -178,7 +178,7 @@ def test_keys_survive_a_game_that_is_killed():
 
 
 @pytest.mark.parametrize("stop", ["close", "SIGINT", "SIGTERM", "SIGHUP"])
-def test_nothing_interrupts_a_programmer(stop, tmp_path):
+def test_no_single_accident_interrupts_a_programmer(stop, tmp_path):
     Path("openFPGALoader").write_text(
         "#!/bin/sh\necho begun\nsleep 1\necho more\nsleep 0.2\necho end\n: > done"
     )
@@ -186,7 +186,7 @@ def test_nothing_interrupts_a_programmer(stop, tmp_path):
     code = (
         "import sys, pathlib, studio2.cli, studio2.cli.build as b; "
         "b.build = lambda *_: pathlib.Path('a.bit'); "
-        "sys.exit(studio2.cli.main(['flash', '--board', 'ulx3s']))"
+        "sys.exit(studio2.cli.main(['flash', '--board', 'icebreaker']))"
     )
     path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     options = {"stderr": subprocess.PIPE, "start_new_session": True, "preexec_fn": hear_ctrl_c}

@@ -7,6 +7,7 @@ lattice.cpp, gowin.cpp, spiFlash.cpp and progressBar.cpp), iceprog.c and icespro
 import os
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
@@ -71,14 +72,19 @@ def install(tmp_path, monkeypatch):
         (path := folder / f"studio2{board.family.bitstream}").write_text("bits")
         return path, {"luts": 0, "block_rams": 0, "clocks": {}}
 
-    def install(name, says="", status=0, does=""):
+    def install(name, says="", status=0, does="", holds=b""):
+        """`holds` is the start of the flash, or None if that cannot be read."""
         (tmp_path / "says").write_bytes(says.encode())
+        (tmp_path / "holds").write_bytes(b"" if holds is None else holds.ljust(4096, b"\xff"))
+        dump = f'for last; do :; done; {CAT} holds > "$last"; echo "$*" >> dumped; exit'
         (tmp_path / name).write_text(
-            f'#!/bin/sh\necho "{name} $*" >> ran\n{CAT} says >&2\n{does}\nexit {status}'
+            f'#!/bin/sh\ncase "$*" in *--dump-flash*) {dump};; esac\n'
+            f'echo "{name} $*" >> ran\n{CAT} says >&2\n{does}\nexit {status}'
         )
         (tmp_path / name).chmod(0o755)
 
     monkeypatch.setattr(bitstream, "build_into", build_into)
+    monkeypatch.setattr(programmer.list_ports, "comports", list)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     return install
@@ -199,6 +205,89 @@ def test_a_failure_gives_the_tools_words_the_fix_and_the_bitstream(install, caps
     assert not says or says in earlier
 
 
+# How ecppack starts a file: plain, with --spimode qspi --freq 38.8, and with --bootaddr 0x200000.
+ECP5 = "ff00 ffffffbdb3 ffffffff {} 3b000000 e200000041111043 22000000{} 46000000"
+ECP5_PLAIN = bytes.fromhex(ECP5.format("", "40000000"))
+ECP5_QUAD = bytes.fromhex(ECP5.format("79590000", "40000038"))
+ECP5_BOOTLOADER = bytes.fromhex(ECP5.format("", "40100000"))
+# How icemulti starts one, and how icepack does.
+ICE40_BOOTLOADER = bytes.fromhex("7eaa997e 920000 44030000a0 820000 0108")
+ICE40_PLAIN = bytes.fromhex("ff0000ff 7eaa997e 5100 0105 920020 6202b3")
+OWN_ICE40 = f"{ROOT}/examples/hx8k.py:Breakout"
+ECP5_DONE = WRITTEN + OLD_READ + "Refresh: DONE\n"
+
+
+@pytest.mark.parametrize(
+    ("holds", "flags", "offset"),
+    [
+        (b"", "", ""),
+        (ECP5_PLAIN, "", ""),
+        (ECP5_QUAD, "", ""),
+        (ECP5_BOOTLOADER, "", "--offset 2097152 "),
+        (b"\xff" * 256 + ECP5_BOOTLOADER, "", "--offset 2097152 "),  # as ecpmulti pads it
+        (ECP5_BOOTLOADER, "--overwrite-bootloader", ""),
+        (None, "--overwrite-bootloader", ""),
+    ],
+)
+def test_a_ulx3s_keeps_its_bootloader(install, tmp_path, capsys, holds, flags, offset):
+    install("openFPGALoader", ECP5_DONE, holds=holds)
+    assert flash(f"ulx3s --usb 1:2 {flags}") == 0
+    command = f"openFPGALoader --board ulx3s --busdev-num 1:2 {offset}--write-flash --verify /"
+    assert (tmp_path / "ran").read_text().startswith(command)
+    assert ("Keeping the bootloader" in capsys.readouterr().err) == bool(offset)
+    assert flags or "--busdev-num 1:2 --dump-flash" in (tmp_path / "dumped").read_text()
+
+
+@pytest.mark.parametrize(
+    ("board", "holds", "cause"),
+    [
+        ("ulx3s", None, "could not read the flash"),
+        ("icepi-zero", ECP5_BOOTLOADER, "starts with a bootloader"),
+        (OWN_ICE40, ICE40_BOOTLOADER, "starts with a bootloader"),
+    ],
+)
+def test_nothing_is_written_over_what_may_be_a_bootloader(
+    install, tmp_path, capsys, board, holds, cause
+):
+    install("openFPGALoader", ECP5_DONE, holds=holds)
+    assert main(["flash", "--board", board]) == 1 and not (tmp_path / "ran").exists()
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert cause in last and "--overwrite-bootloader" in last
+
+
+def test_an_ice40s_plain_image_is_replaced_and_a_boards_own_offset_is_trusted(install, tmp_path):
+    install("openFPGALoader", GOOD[0][1], holds=ICE40_PLAIN)
+    assert main(["flash", "--board", OWN_ICE40]) == 0
+    text = (ROOT / "examples/hx8k.py").read_text()
+    (tmp_path / "own.py").write_text(text.replace("ice40_generic", "ice40_generic -o 262144"))
+    install("openFPGALoader", GOOD[0][1], holds=ICE40_BOOTLOADER)
+    assert flash("own.py:Breakout") == 0
+    assert "-o 262144 --write-flash" in (tmp_path / "ran").read_text()
+
+
+@pytest.mark.parametrize(("board", "status"), [("ulx3s", 1), ("icebreaker", 0)])
+def test_block_protection_is_explained_and_left_alone(install, tmp_path, capsys, board, status):
+    install("openFPGALoader", PROTECTED, status)
+    assert flash(board) == 1
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert "guard a bootloader" in last and "--unprotect-flash" in last
+    assert "unprotect" not in (tmp_path / "ran").read_text()
+
+
+@pytest.mark.parametrize(
+    ("places", "flags", "is_written"),
+    [("1-2:1.0 1-2:1.1", "", True), ("1-2:1.1 1-3:1.1", "", False), ("1-2 1-3", "--usb 1:2", True)],
+)
+def test_one_of_two_boards_must_be_chosen(
+    install, tmp_path, monkeypatch, places, flags, is_written
+):
+    ports = [SimpleNamespace(vid=0x0403, pid=0x6010, location=place) for place in places.split()]
+    ports.append(SimpleNamespace(vid=0x0403, pid=0x6001, location="1-4"))
+    monkeypatch.setattr(programmer.list_ports, "comports", lambda: ports)
+    install("openFPGALoader", GOOD[0][1])
+    assert (flash(f"icebreaker {flags}") == 0) == (tmp_path / "ran").exists() == is_written
+
+
 def test_windows_is_told_of_its_own_driver(monkeypatch):
     monkeypatch.setattr(programmer.sys, "platform", "win32")
     assert "Zadig" in programmer._advice("usb_open() failed")
@@ -209,6 +298,7 @@ def test_windows_is_told_of_its_own_driver(monkeypatch):
     [
         ("icebreaker --volatile", "leave out --volatile"),
         ("icesugar --volatile", "leave out --volatile"),
+        ("ulx3s --volatile --overwrite-bootloader", "leave out --overwrite-bootloader"),
         ("icesugar --usb 1:2", "attach only one board"),
         ("ulx3s --usb 0:2", "as in 1:14"),
         ("ulx3s --usb /dev/ttyUSB0", "as in 1:14"),
