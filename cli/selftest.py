@@ -1,16 +1,21 @@
 """check an FPGA board against the simulator, over its USB serial port"""
 
 import argparse
+import contextlib
 import importlib.metadata
 import platform
+from typing import TYPE_CHECKING
 
 from studio2.constraints.errors import BoardError
-from studio2.firmware import load_system_rom
+from studio2.firmware import Cartridge, load_system_rom
 from studio2.firmware.files.text import printable
 
 from .arguments import add_console, add_port, add_syntax, add_system_rom
 from .cable import board_console, connected, game_on
 from .messages import say
+
+if TYPE_CHECKING:
+    from studio2.constraints.link import Link
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,18 +42,27 @@ def main(arguments: argparse.Namespace) -> None:
                 "or program the board again with `studio2 flash`"
             )
         diagnostic, (_, game) = Diagnostic(system_rom, console), game_on(link)
-        link.load(diagnostic.cartridge)
         examination = Examination(analyser, diagnostic)
-        examination.run()
+        try:
+            link.load(diagnostic.cartridge)
+            examination.run()
+        except KeyboardInterrupt:
+            with contextlib.suppress(BoardError):
+                _restore(link, game)
+            raise
         version = importlib.metadata.version("studio2")
         print(printable(f"studio2 {version} self-test of {link.name}, from {platform.system()}"))
         print(*examination.verdict(), sep="\n", flush=True)
-        if game:
-            link.load(game)
-        else:
-            say("The board keeps the self-test until you load a cartridge or switch it off.")
+        _restore(link, game)
     if examination.faults:
         raise BoardError(
             f"the self-test failed in: {', '.join(examination.faults)}; "
             "see the checklist in docs/boards.md"
         )
+
+
+def _restore(link: "Link", game: Cartridge | None) -> None:
+    if game:
+        link.load(game)
+    else:
+        say("The board keeps the self-test until you load a cartridge or switch it off.")

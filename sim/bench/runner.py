@@ -98,6 +98,9 @@ def run(job: Job, *, waves: bool, quietly: bool = False) -> Results:
                 test_module=job.module,
                 hdl_toplevel=job.top,
                 seed=job.seed,
+                # The tests' own files, and those of `$readmemh`, are where the user is.
+                test_dir=Path.cwd(),
+                test_args=["--trace-file", str(job.waveform)] * (job.simulator == "verilator"),
                 extra_env={STARTS_VARIABLE: str(starts)},
                 results_xml=str(results),
                 waves=waves,

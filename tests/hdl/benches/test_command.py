@@ -59,6 +59,25 @@ def test_each_failure_names_its_cycle_and_a_waveform_is_left(bench):
     assert "cdp1802.ma[7:0]" in layout
 
 
+def test_a_bench_reads_and_writes_files_in_the_current_folder(bench, source):
+    source("5A", "rom.hex")
+    verilog = """module rom(output [7:0] data);
+        reg [7:0] rows [0:0];
+        initial $readmemh("rom.hex", rows);
+        assign data = rows[0];
+    endmodule"""
+    tests = """import pathlib, cocotb, cocotb.triggers
+@cocotb.test()
+async def saves(dut):
+    await cocotb.triggers.Timer(1, "ns")
+    pathlib.Path("saved.txt").write_text(str(dut.data.value))"""
+    files = source(tests, "bench_saves.py"), "--verilog", source(verilog, "rom.v")
+    assert bench(*files, "--top", "rom")[0] == 0
+    assert Path("saved.txt").read_text() == "01011010"
+    names = {path.name for path in Path().iterdir()} - {"__pycache__"}
+    assert names == {"rom.hex", "rom.v", "bench_saves.py", "saved.txt"}
+
+
 @pytest.mark.slow
 def test_the_television_and_the_loudspeaker_give_up(bench, source):
     silent = source(" org 0\n br 0", "silent.asm")

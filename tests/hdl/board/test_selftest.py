@@ -51,6 +51,18 @@ def test_a_sound_board_passes_in_4_kb_blocks_and_gets_its_game_back(rig, plug, s
     link.close()
 
 
+def test_the_board_gets_its_game_back_after_ctrl_c(rig, plug, monkeypatch):
+    def interrupt(examination):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("studio2.cli.examination.Examination.run", interrupt)
+    port = plug(rig)
+    assert main(["selftest", "--port", port.port]) == 130
+    link = Link(port.port)
+    assert link.holds(load_cartridge())
+    link.close()
+
+
 def test_a_wrong_instruction_is_named(faulty_system, plug, selftest):
     failed, untested = selftest(plug(faulty(faulty_system, faults.adi_does_nothing)))
     assert list(failed) == ["CPU"] and not untested

@@ -1,0 +1,42 @@
+"""What `studio2 build` does to the other files in its folder, with a stand-in for the tools."""
+
+import pytest
+
+from studio2.cli import main
+from studio2.constraints import bitstream
+from studio2.constraints.toolchain import LOG, ToolFailure
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    def build(*, fails=False):
+        def tools(board, work):
+            for name in (LOG, "studio2.bin", "studio2.pcf", "studio2.rpt", "studio2.tim"):
+                (work / name).write_text("made")
+            if fails:
+                raise ToolFailure("yosys failed")
+            return {"luts": 0, "block_rams": 0, "clocks": {}}
+
+        monkeypatch.setattr(bitstream, "build", tools)
+        return main(["build", "--board", "icebreaker", "-o", str(tmp_path)])
+
+    return build
+
+
+def test_its_own_report_and_log_are_replaced(build, tmp_path):
+    assert (build(), build(fails=True), build(fails=True)) == (0, 1, 1)
+    assert [path.name for path in tmp_path.glob("*.log")] == ["failed.log"]
+    assert build() == 0 and not list(tmp_path.glob("*.log"))
+
+
+def test_a_users_report_is_kept(build, tmp_path, capsys):
+    (tmp_path / "report.json").write_text("{}")
+    assert build() == 1 and "another folder" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["{}"]
+
+
+def test_a_users_log_is_kept(build, tmp_path, capsys):
+    (tmp_path / "failed.log").write_text("mine")
+    assert build(fails=True) == 1 and "studio2.failed.log" in capsys.readouterr().err
+    assert build() == 0
+    assert [path.read_text() for path in tmp_path.glob("*.log")] == ["mine"]
