@@ -52,7 +52,7 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.output:
         _write(arguments, arguments.output)
     elif arguments.publish:
-        raise UsageError("--publish is for -o, as the page that is served shows everything")
+        raise UsageError("--publish is for -o; leave it out, as a served page shows everything")
     else:
         _serve(arguments)
 
