@@ -96,7 +96,7 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
         "--layout",
         type=str.lower,
         choices=RAW_LAYOUTS,
-        help="where a raw file's second kilobyte goes (default: guessed from its size)",
+        help="take the file as a raw cartridge, with its second kilobyte here (default: by its size)",
     )
 
 

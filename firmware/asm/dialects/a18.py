@@ -16,6 +16,9 @@ _LETTER = r"@-~!#$%&.:?"
 _NAME = re.compile(rf"[{_LETTER}][{_LETTER}0-9]*")
 _NUMBER = re.compile(rf"[0-9][{_LETTER}0-9]*")
 _STRING = re.compile(r""""([^"]*)"|'([^']*)'""")
+_ESCAPED_STRING = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""")
+_ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]+)|(.))")
+_ESCAPES = dict(zip("abefnrtv", b"\a\b\x1b\f\n\r\t\v", strict=True))
 _SIGN = re.compile(r"[-+(]")
 _BASES = {"B": 2, "O": 8, "Q": 8, "D": 10, "H": 16}
 _PREFIXED = re.compile(r"\$[0-9A-F]+|@[0-7]+|%[01]+", re.IGNORECASE)
@@ -63,12 +66,17 @@ class A18(Passes):
         "SHR": (6, lambda value, count: value >> _shift_count(count)),
     }
 
+    _is_version_3 = False  # the source uses something that only that has
+
     def start(self) -> None:
         #: For each open IF, its line and whether it is on; None inside one that is off.
         self._conditions: list[tuple[Line, bool | None]] = []
+        self._backslashes: list[Line] = []
 
     def unfinished(self) -> Iterator[tuple[Line, str]]:
-        return ((line, "this IF has no ENDI") for line, _ in self._conditions)
+        yield from ((line, "this IF has no ENDI") for line, _ in self._conditions)
+        for line in self._backslashes if self._is_version_3 else ():
+            yield line, "a backslash in TEXT is an escape in A18 3.0, but not in 2.5; use DB"
 
     def fit(self, value: int) -> int:
         return value & 0xFFFF
@@ -112,6 +120,7 @@ class A18(Passes):
         if name.upper() in REGISTERS:
             return REGISTERS[name.upper()]
         if _PREFIXED.fullmatch(name):
+            self._is_version_3 |= self.is_last_pass  # until then, it may be a name further down
             return self.number(name[1:], _PREFIXES[name[0]])
         if name.endswith((".0", ".1")) and (key := self._key(name[:-2])):
             return self.look_up(key) >> 8 * int(name[-1]) & 0xFF
@@ -184,6 +193,7 @@ class A18(Passes):
             self._directive(operation)
 
     def _directive(self, operation: str) -> None:
+        self._is_version_3 |= operation in ("DB", "DW", "DS", "CALL", "RETN")
         match operation:
             case "BYTE":
                 self.emit(bytes(map(self.byte, self._list())))
@@ -197,6 +207,8 @@ class A18(Passes):
                 self.emit(b"".join(value.to_bytes(2, "big") for value in self._list()))
             case "TEXT":
                 while (text := self._string()) is not None:
+                    if b"\\" in text:
+                        self._backslashes.append(self.line)
                     self.emit(text)
                     self.comma()
             case "BLK" | "DS":
@@ -235,10 +247,28 @@ class A18(Passes):
             if self.comma():
                 self.emit(b"\0")
                 continue
-            text = self._string()
-            self.emit(bytes([self.byte(self.expression())]) if text is None else text)
+            if string := self.take(_ESCAPED_STRING):
+                self.emit(self._unescaped(string[0][1:-1]))
+            else:
+                self.emit(bytes([self.byte(self.expression())]))
             if not self.comma():
                 return
+
+    def _unescaped(self, text: str) -> bytes:
+        def character(escape: re.Match[str]) -> str:
+            octal, digits, letter = escape.groups()
+            value = (
+                _ESCAPES.get(letter, ord(letter))
+                if letter
+                else int(octal or digits, 8 if octal else 16)
+            )
+            if value > 0xFF or letter == "x":
+                raise self.fault(f"{escape[0][:20]} is not a byte; give it as a number")
+            return chr(value)
+
+        if not text.isascii():
+            raise self.fault("strings are ASCII; give other characters as numbers")
+        return _ESCAPE.sub(character, text).encode("latin-1")
 
     def _load(self) -> None:
         register = self.expression()

@@ -48,6 +48,10 @@ class Passes(ABC):
         self.text, self.at = "", 0
         self.title = ""
 
+    @property
+    def is_last_pass(self) -> bool:
+        return self._pass == 2
+
     def assemble(self, path: Path) -> Assembly:
         for self._pass in (1, 2):
             self._run(path)
@@ -106,7 +110,7 @@ class Passes(ABC):
 
     @abstractmethod
     def unfinished(self) -> Iterator[tuple[Line, str]]:
-        """What is still open at the end of the source."""
+        """The faults that show only at the end of the source, such as an IF that is still open."""
 
     @abstractmethod
     def operand(self, depth: int) -> int:

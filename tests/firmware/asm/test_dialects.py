@@ -34,6 +34,7 @@ A18 = [
     ("a equ 1\nA equ 2\n byte a, A\n load 3, 1234h", "01 02 F812B3 F834A3"),
     (" ldi $5A\n byte @17, %101, $ff", "F85A 0F 05 FF"),
     (' db 1,"hi",, -1, "a"\n dw 1234H\n ds 2\n byte low $', "01 6869 00 FF 61 1234 0A"),
+    (r' db "\r\e\101\x42\\\"\q;"', "0D 1B 41 42 5C 22 71 3B"),
     (" call work\nwork retn", "D40403 D5"),
     ("n set 1\n if n = 2\n byte 1\n else\n byte 2\n endi\n blk 2\n byte low $", "02 03"),
 ]
@@ -84,6 +85,8 @@ def test_includes_labels_and_the_listing(source, syntax, line):
         ("asmx", "m macro a\n m a a a a\n endm\n m 1", "grows by over"),
         ("asmx", " db " + "(" * 99 + "1", "nest at most 32"),
         ("asmx", " cpu z80", "another processor"),
+        ("a18", ' text "a\\n"\n ldi $5A', "an escape in A18 3.0"),
+        ("a18", ' db "\\x100"', "is not a byte"),
         ("a18", " ldi 256", "out of range"),
         ("a18", " ldi nothing", "unknown name nothing"),
         ("a18", " blk later\nlater equ 1", "on earlier lines"),
