@@ -96,7 +96,7 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
         "--layout",
         type=str.lower,
         choices=RAW_LAYOUTS,
-        help="take the file as a raw cartridge, with its second kilobyte here (default: by its size)",
+        help="load it as a raw cartridge, with its second kilobyte here (default: by size)",
     )
 
 

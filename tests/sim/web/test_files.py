@@ -38,7 +38,8 @@ DROP = """([name, bytes]) => {
 
 def test_the_page_never_reads_a_cartridge_otherwise_than_the_loader(visit, tmp_path):
     chance, samples = random.Random(1), list(FORMS.values())
-    samples += [chance.randbytes(size) for size in (30, 700, 1024, 2048, 2560, 3000, 3072)]
+    sizes = (30, 700, 1024, 2048, 2560, 3000, 3072)
+    samples += [b"\4\2" + chance.randbytes(size - 2) for size in sizes]
     files = samples + [damage(chance.choice(samples), chance)[:70_000] for _ in range(400)]
     answers = visit().page.evaluate(READ, [base64.b64encode(file).decode() for file in files])
     for file, answer in zip(files, answers, strict=True):

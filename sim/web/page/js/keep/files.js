@@ -1,6 +1,7 @@
 // Reads a cartridge or a system ROM that the user has chosen. docs/formats.md has the formats.
 
 import { crc32, hex, latin1, Refusal, toBase64 } from "../text.js";
+import { canStart } from "./plausible.js";
 
 /** @import { Session } from "../run/session.js" */
 /** @typedef {Map<number, Uint8Array>} Pages */
@@ -116,7 +117,14 @@ function readSt2({ pageSize }, bytes) {
   const blocks = Math.min(bytes[BLOCK_COUNT], Math.floor(bytes.length / pageSize)) - 1;
   if (!(blocks >= 1) || (blocks < bytes[BLOCK_COUNT] - 1 && bytes.length % pageSize))
     throw new Refusal("it is cut short. Copy it again.");
-  const numbers = [...bytes.subarray(PAGE_TABLE, TABLE_END).subarray(0, blocks)];
+  const table = bytes.subarray(PAGE_TABLE, TABLE_END);
+  const numbers = [...table.subarray(0, blocks)];
+  const listsMore = table[blocks] > table[blocks - 1];
+  if (listsMore && blocks < bytes[BLOCK_COUNT] - 1)
+    throw new Refusal("it is cut short. Copy it again.");
+  const isUncounted = listsMore && table[blocks] < 16 && bytes.length >= (blocks + 2) * pageSize;
+  if (isUncounted || new Set(numbers).size < numbers.length)
+    throw new Refusal("its header does not match its pages. Find another copy.");
   return new Map(
     numbers.map((page, n) => [page, bytes.subarray((n + 1) * pageSize, (n + 2) * pageSize)]),
   );
@@ -137,5 +145,11 @@ function readRaw({ pageSize, files }, { cartridgePages }, bytes) {
     const isPadding = isPadded && n >= 4 && page.every((byte) => byte === files.erased);
     if (cartridgePages.includes(number) && !isPadding) pages.set(number, page);
   });
+  const end = Math.max(...pages.keys()) * pageSize + ((bytes.length - 1) % pageSize);
+  const byteAt = (/** @type {number} */ at) =>
+    at <= end ? pages.get(Math.floor(at / pageSize))?.[at % pageSize] : undefined;
+  // Whole pages may be data for another system ROM.
+  if (layouts === files.layouts && bytes.length % pageSize && !canStart(byteAt))
+    throw new Refusal("it does not look like a cartridge. It may be for another machine.");
   return pages;
 }
