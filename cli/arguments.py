@@ -122,6 +122,11 @@ def add_load_state(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="go on from a saved state, which has its own ROMs, in place of power-on",
     )
+    parser.add_argument(
+        "--replay",
+        action="store_true",
+        help="take only the state's inputs, and accept whatever run they now give",
+    )
 
 
 def add_save_state(parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,7 @@
 """The machine that a command's arguments ask for."""
 
 import argparse
+import dataclasses
 from typing import TYPE_CHECKING
 
 from studio2.firmware.images.roms import load_roms
@@ -31,25 +32,38 @@ def started_machine(arguments: argparse.Namespace, keys: str | None = None) -> M
     """After `add_machine` and `add_load_state`."""
     script = None if keys is None else key_script(keys)
     if arguments.load_state is None:
+        _check_no_replay(arguments)
         return make_machine(fitting(arguments), script or "")
     state = read_state(arguments.load_state)
-    if other := disagreement(arguments, state):
+    named = _with_named_roms(arguments, state)
+    if not arguments.replay and (other := _disagreement(named, state)):
         raise UsageError(f"{arguments.load_state} holds another {other}; leave that argument out")
-    return resume(state, script, arguments.design)
+    return resume(
+        named if arguments.replay else state, script, arguments.design, replay=arguments.replay
+    )
 
 
-def disagreement(arguments: argparse.Namespace, state: State) -> str:
-    """What is named that is not the state's. The same may be named, for its source's labels."""
+def _check_no_replay(arguments: argparse.Namespace) -> None:
+    if arguments.replay:
+        raise UsageError("--replay takes the inputs of a state; name one with --load-state")
+
+
+def _with_named_roms(arguments: argparse.Namespace, state: State) -> State:
+    """With the console and the ROMs that the arguments name, in place of its own."""
     if arguments.console not in (None, state.console):
-        return "console"
+        raise UsageError(f"{arguments.load_state} holds another console; leave that argument out")
     if arguments.cartridge is None and arguments.system_rom is None:
-        return ""
+        return state
     cartridge, system_rom = state.roms
     names = arguments.cartridge or cartridge, arguments.system_rom or system_rom, state.console
-    named = load_roms(*names, defaults=False, **reading(arguments))
-    if named.pages != state.roms.pages:
+    return dataclasses.replace(state, roms=load_roms(*names, defaults=False, **reading(arguments)))
+
+
+def _disagreement(named: State, state: State) -> str:
+    """The state's own ROMs may be named, for their sources' labels."""
+    if named.roms.pages != state.roms.pages:
         return "cartridge"
-    return "" if named.are(state.roms) else "system ROM"
+    return "" if named.roms.are(state.roms) else "system ROM"
 
 
 def names_of(arguments: argparse.Namespace, machine: Machine) -> "Names":
@@ -73,4 +87,5 @@ def probed_machine(arguments: argparse.Namespace) -> "Bench":
     if arguments.load_state:
         machine = started_machine(arguments, arguments.keys)
         return Bench.of(machine, names_of(arguments, machine))
+    _check_no_replay(arguments)
     return Bench(setup_of(arguments, key_script(arguments.keys)))

@@ -92,8 +92,8 @@ def main(arguments: argparse.Namespace) -> None:
 
 def _keep(travel: "Travel") -> None:
     try:
-        if travel.keep():
-            say(f"Your game is kept: resume it with F6 next time, or load {travel.shelf.last}")
+        if path := travel.autosave.save():
+            say(f"Your game is kept: resume it with F6 next time, or load {path}")
     except (OutputError, SimulationError) as error:
         say(f"studio2: warning: the game is not kept: {error}")
 

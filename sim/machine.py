@@ -18,7 +18,7 @@ from .errors import SimulationError
 from .fitting import fit, fit_state
 from .history.inputs import Input
 from .history.progress import Progress
-from .history.saving import enter, state_of
+from .history.saving import load_into, state_of
 from .history.state_file import State, StateSource, read_state
 from .history.timeline import Timeline
 from .keys import KeyScript, key_name
@@ -93,13 +93,16 @@ class Machine:
         *,
         keys: KeyScript | str | os.PathLike[str] | None = None,
         design: "DesignSource | Library | None" = None,
+        replay: bool = False,
     ) -> "Machine":
         """A machine that goes on from what `save_state` gave, or from a file of that.
 
         `keys` replaces the rest of its key script, and counts frames from power-on. A state holds
-        no gateware, so one that was saved from a design needs that `design` again.
+        no gateware, so one that was saved from a design needs that `design` again. With
+        `replay`, the machine is wherever the state's inputs now lead, even if that is elsewhere.
         """
-        machine = resume(read_state(state), None if keys is None else _script(keys), design)
+        script = None if keys is None else _script(keys)
+        machine = resume(read_state(state), script, design, replay=replay)
         machine._design = design
         return machine
 
@@ -258,11 +261,13 @@ def resume(
     script: KeyScript | None,
     design: "DesignSource | Library | None",
     progress: Progress | None = None,
+    *,
+    replay: bool = False,
 ) -> Machine:
     library, (cartridge, system_rom) = fit_state(state, design)
     keys = state.script if script is None else script
     machine = Machine(cartridge, system_rom=system_rom, keys=keys, design=library)
-    enter(machine._timeline, state, progress)
+    load_into(machine._timeline, state, replay=replay, progress=progress)
     return machine
 
 

@@ -149,7 +149,7 @@ class Debugger(Running):
 
     def do_save(self, file: str) -> None:
         """save FILE: write a state, with the whole run up to this clock"""
-        write_state(Path(file), self.bench.save_state())
+        write_state(Path(file), self.bench.save_state(), self.bench.timeline.protected_file)
         self.show([f"wrote {file}: clock {self.bench.clocks}"])
 
     def do_load(self, file: str) -> None:

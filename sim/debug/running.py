@@ -74,7 +74,7 @@ class Running(Shell):
         """reverse-clock [N]: go back N clocks"""
         earliest = self.bench.clocks - whole_number(count)
         stop = stepper.backwards(self.bench, self.breakpoints, earliest=earliest)
-        self._arrive(stop, "this is power-on" * (earliest < 0))
+        self._arrive(stop, self._at_beginning * (earliest < self.bench.clocks and stop.gave_up))
 
     def do_reverse_cycle(self, count: str = "1") -> None:
         """reverse-cycle [N]: go back to the start of the Nth machine cycle before now"""
@@ -105,7 +105,10 @@ class Running(Shell):
         by_hand = [
             each.moment.frame
             for each in bench.timeline.inputs.between(
-                bench.timeline.position * bool(stop.breakpoint), past
+                bench.timeline.position
+                if stop.breakpoint
+                else bench.timeline.checkpoints.first.position,
+                past,
             )
             if each.changes(trigger.addresses, trigger.registers)
         ]
@@ -115,7 +118,7 @@ class Running(Shell):
                 [
                     f"it was set by hand, in frame {by_hand[-1]}"
                     if by_hand
-                    else f"nothing has written {what} since power-on"
+                    else f"nothing has written {what} since {bench.timeline.beginning}"
                 ]
             )
         else:
@@ -126,7 +129,9 @@ class Running(Shell):
         target = whole_number(clock, _LAST_CLOCK, least=0)
         with stepper.undone_if_interrupted(self.bench, "Running") as progress:
             self.bench.seek(target, progress)
-        self._arrive(Stop())
+        self._arrive(
+            Stop(), self._at_beginning * (target < self.bench.timeline.checkpoints.first.clock)
+        )
 
     def do_profile(self, frames: str = "60") -> None:
         """profile [FRAMES]: run, and show each routine's cycles and what is left of each frame"""
@@ -143,6 +148,10 @@ class Running(Shell):
             self.in_bytecode = wanted
         self.show([f"the language is {_LANGUAGES[self.in_bytecode]}"])
 
+    @property
+    def _at_beginning(self) -> str:
+        return f"this is {self.bench.timeline.beginning}"
+
     def _forwards(self, unit: str, count: str, otherwise: str = "") -> None:
         goal = goals.count(self._events_of(unit), whole_number(count))
         second = int(self.bench.design.raster.frame_rate)
@@ -153,7 +162,7 @@ class Running(Shell):
     def _backwards(self, unit: str, count: str, otherwise: str = "") -> None:
         bench, events, times = self.bench, self._events_of(unit), whole_number(count)
         stop = stepper.backwards(bench, self.breakpoints, events, times)
-        self._arrive(stop, "this is power-on" if stop.gave_up else otherwise)
+        self._arrive(stop, self._at_beginning if stop.gave_up else otherwise)
 
     def _repeat_goal(self, count: str, *, into: bool) -> None:
         def steps(times: int) -> Goal:

@@ -63,7 +63,7 @@ def backwards(
     """
     breakpoints.arm()
     bench.shared.stop_anywhere |= events
-    now, earliest = bench.clocks, max(0, earliest)
+    now, earliest = bench.clocks, max(bench.timeline.checkpoints.first.clock, earliest)
     end, stretch = now - 1, _FIRST_STRETCH
     with undone_if_interrupted(bench, "Searching") as progress:
 

@@ -7,7 +7,7 @@ from studio2.firmware.asm.instruction import Instruction
 from studio2.firmware.asm.source import Sources
 from studio2.hdl.facts import COLOUR_RAM
 
-from ..engine.probe import Event
+from ..engine.probe import NOWHERE, Event
 from ..errors import SimulationError
 from ..picture import look_of, row_codes
 from ..trace.bench import Bench
@@ -19,7 +19,9 @@ def position(bench: Bench, in_bytecode: bool) -> Iterator[str]:
     """In the interpreter, it also has the bytecode in hand; and as that begins, only that."""
     yield f"{bench.moment}, clock {bench.clocks}: {bench.state} clock {bench.cpu('clock')}"
     address, bytecode = bench.shared.fetched, bench.interpreter.in_hand()
-    if not (in_bytecode and bench.shared.seen & Event.BYTECODE):
+    if address == NOWHERE:
+        yield "The instruction in progress began before this state; `step` goes to the next."
+    elif not (in_bytecode and bench.shared.seen & Event.BYTECODE):
         instruction = bench.current()
         yield _line(address, instruction, *bench.describe(address, instruction))
     if bytecode is not None:

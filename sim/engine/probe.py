@@ -89,12 +89,9 @@ class Probe(Model):
         """Gives the instruction in hand its texts, for as long as its address holds `code`."""
         shared = self.shared
         shared.instruction_text, shared.label_text = instruction_text, label_text
-        shared.named[shared.fetched] = (
-            int.from_bytes(code, "little"),
-            len(code),
-            instruction_text,
-            label_text,
-        )
+        if shared.fetched != NOWHERE:
+            number = int.from_bytes(code, "little")
+            shared.named[shared.fetched] = (number, len(code), instruction_text, label_text)
 
     def add_channel(self, storage: int, width: int) -> None:
         self._c.s2_add_channel(self._handle, storage, width)

@@ -47,10 +47,10 @@ class Checkpoint(NamedTuple):
 
 
 class Checkpoints:
-    """The one at power-on always stays."""
+    """The first always stays."""
 
-    def __init__(self, power_on: Checkpoint, snapshot_size: int) -> None:
-        self._all, self._scale = [power_on], 1 + snapshot_size // _LARGE
+    def __init__(self, first: Checkpoint, snapshot_size: int) -> None:
+        self._all, self._scale = [first], 1 + snapshot_size // _LARGE
         self._bytes = 0
         self.density = SPARSE
 
@@ -58,6 +58,11 @@ class Checkpoints:
         twin = object.__new__(Checkpoints)
         vars(twin).update(vars(self), _all=copy.copy(self._all))
         return twin
+
+    @property
+    def first(self) -> Checkpoint:
+        """As far back as the run can go."""
+        return self._all[0]
 
     def is_due(self, frame: int) -> bool:
         return not frame % (self.density.frames * self._scale)

@@ -1,4 +1,4 @@
-"""Everything that has been done to a machine since power-on. docs/formats.md has the records."""
+"""Everything that has been done to a machine since power-on. docs/states.md has the records."""
 
 import enum
 import struct

@@ -1,26 +1,34 @@
-"""From a timeline to a state, and back."""
+"""From a timeline to a state, and back. docs/states.md has the rules."""
 
 import contextlib
-import struct
 import zlib
+from typing import NoReturn
 
 from studio2.firmware.errors import warn
+from studio2.firmware.files.text import printable
 from studio2.firmware.images.roms import Roms
-from studio2.hdl.facts import CONSOLES
 
 from ..engine.model import Model
+from ..engine.ports import SMALL_REGISTERS
 from ..errors import SimulationError
 from ..keys import key_bits, key_names
+from . import version1
 from .inputs import Inputs
+from .named_values import NamedValues, first_difference, install, values_in, values_of
 from .progress import Progress, showing
-from .state_file import State
+from .state_file import Origin, State
 from .timeline import Timeline
+
+_OBSERVED = ("television picture", "machine clocks")
 
 
 def state_of(timeline: Timeline, roms: Roms) -> State:
     """It leaves out any future that has been gone back from."""
     timeline.require_whole()
-    model, library = timeline.model, timeline.model.library
+    model, library, first = timeline.model, timeline.model.library, timeline.checkpoints.first
+    origin = None
+    if not timeline.is_from_power_on:
+        origin = Origin(first.position, values_in(zlib.decompress(first.packed), model.layout))
     return State(
         console=model.description.family,
         design=None if library.is_console else library.name,
@@ -28,43 +36,95 @@ def state_of(timeline: Timeline, roms: Roms) -> State:
         inputs=Inputs(bytes(timeline.inputs.packed[: timeline.position])),
         moment=timeline.now,
         held=key_bits(timeline.held),
-        script=timeline.script._from_frame(timeline.frame),
-        outcome=_outcome(model, with_ram=library.is_console),
+        script=timeline.script,
+        values=values_of(model),
+        origin=origin,
         cache=[timeline.checkpoint(), *timeline.checkpoints.few(model.clocks, timeline.frame)],
     )
 
 
-def enter(timeline: Timeline, state: State, progress: Progress | None = None) -> None:
-    """Takes a timeline at power-on, with the state's ROMs, to the state's moment."""
+def load_into(
+    timeline: Timeline, state: State, *, replay: bool = False, progress: Progress | None = None
+) -> None:
+    """Takes a timeline at power-on, with the state's ROMs, to the machine that was saved.
+
+    With `replay`, it goes wherever the state's inputs lead instead.
+    """
     timeline.inputs = Inputs(bytes(state.inputs.packed))
-    model, is_of_console = timeline.model, state.design is None
-    present = state.cache[0] if state.cache else None
-    if (
-        present
-        and present.position == len(state.inputs.packed)
-        and timeline.resume(present)
-        and timeline.now == state.moment
-    ):
-        for each in state.cache:
-            if 0 < each.clock < present.clock and each.frame <= present.frame:
-                timeline.checkpoints.add(each)
+    if replay:
+        _replay(timeline, state, progress, "")
+        timeline.protected_file = state.path
     else:
-        what = f"Replaying {state.moment.frame:,} frames, as another model saved this state"
-        shown = contextlib.nullcontext(progress) if progress else showing(what, at_once=True)
-        with shown as report:
-            timeline.replay(state.moment, report)
-        if _outcome(model, with_ram=is_of_console) != state.outcome:
-            warn(
-                "this state's inputs now lead to other registers, RAM or pixels than they did, "
-                "so the gateware has changed in a way that the program notices"
-            )
+        if state.origin:
+            _start_from(timeline, state, state.origin)
+        if not _resume_from_cache(timeline, state):
+            _replay(timeline, state, progress, ", as another model saved this state")
+            if difference := _difference(timeline.model, state):
+                _resume_without_past(timeline, state, difference)
     timeline.hold(key_names(state.held))
 
 
-def _outcome(model: Model, *, with_ram: bool) -> int:
-    """Of what any model of the same machine must agree on."""
-    registers, ram = model.registers(), CONSOLES[model.description.family].ram
-    contents = model.picture() + struct.pack(f"<{len(registers)}H", *registers)
-    with contextlib.suppress(SimulationError):  # the CPU has no clock
-        contents += model.peek(ram.start, len(ram) * with_ram)
-    return zlib.crc32(contents)
+def _resume_from_cache(timeline: Timeline, state: State) -> bool:
+    if not state.cache:
+        return False
+    present, first = state.cache[0], timeline.checkpoints.first
+    is_last = present.position == len(state.inputs.packed) and present.clock >= first.clock
+    if not (is_last and timeline.resume(present) and timeline.now == state.moment):
+        return False
+    for each in state.cache:
+        if first.clock < each.clock < present.clock and each.frame <= present.frame:
+            timeline.checkpoints.add(each)
+    return True
+
+
+def _replay(timeline: Timeline, state: State, progress: Progress | None, why: str) -> None:
+    what = f"Replaying {state.moment.frame:,} frames{why}"
+    with contextlib.nullcontext(progress) if progress else showing(what, at_once=True) as report:
+        timeline.replay(state.moment, report)
+
+
+def _resume_without_past(timeline: Timeline, state: State, difference: str) -> None:
+    """Only we know that a console is still the same machine after its gateware has changed."""
+    values = state.values or version1.saved_values(state)
+    if not (timeline.model.library.is_console and values):
+        _refuse(state, difference)
+    _start_from(timeline, state, Origin(len(state.inputs.packed), values))
+    if remaining := _difference(timeline.model, state):
+        _refuse(state, remaining)
+    timeline.protected_file = state.path
+    warn(
+        f"the gateware has changed since {state.name} was saved; "
+        "it goes on exactly from there, but cannot go back before that"
+    )
+
+
+def _start_from(timeline: Timeline, state: State, origin: Origin) -> None:
+    timeline.resume(timeline.power_on)  # for the registers that the state does not name
+    if not install(timeline.model, origin.values):
+        _refuse(state, "its values are impossible in this gateware")
+    timeline.start_here(origin.position)
+    if timeline.now > state.moment:
+        _refuse(state, "it ends before it starts")
+
+
+def _difference(model: Model, state: State) -> str | None:
+    if state.values is None:
+        return version1.difference(model, state)
+    return first_difference(state.values, values_of(model), _compared(model, state.values))
+
+
+def _compared(model: Model, saved: NamedValues) -> list[str]:
+    """A release may change a console's insides, as long as no program can tell."""
+    if model.library.is_console:
+        kinds: tuple[str, ...] = ("memory",)
+        names = {*_OBSERVED, *(f"register {model.description.cpu}{r}" for r in SMALL_REGISTERS)}
+    else:
+        kinds, names = ("memory", "register", "input", "output"), {*_OBSERVED}
+    return [name for name in saved if name in names or name.partition(" ")[0] in kinds]
+
+
+def _refuse(state: State, difference: str) -> NoReturn:
+    raise SimulationError(
+        f"{state.name} does not fit this gateware: {printable(difference)[:200]}; "
+        "undo the change, or give --replay to accept what its inputs do now"
+    )

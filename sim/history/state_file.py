@@ -1,4 +1,4 @@
-"""The file that keeps a run. docs/formats.md describes it."""
+"""The file that keeps a run. docs/states.md describes it."""
 
 import contextlib
 import os
@@ -7,13 +7,13 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from studio2.firmware import Cartridge, FirmwareError
 from studio2.firmware.files.inputs import give_up_input, is_input
 from studio2.firmware.files.reading import read_limited
 from studio2.firmware.files.text import printable
-from studio2.firmware.files.writing import Outputs
+from studio2.firmware.files.writing import NameClash, Outputs
 from studio2.firmware.images.roms import Roms
 from studio2.firmware.images.suiting import check_pages
 from studio2.hdl.facts import CONSOLES, KEYS, PAGE_SIZE
@@ -22,20 +22,28 @@ from ..errors import SimulationError
 from ..keys import KeyScript
 from .checkpoints import Checkpoint
 from .inputs import MOST_BYTES, Inputs, Keys, Moment
+from .named_values import NamedValues, decode_values, encode_values
 
 SUFFIX = ".state"
 MOST_FRAMES = 25_000_000  # over a hundred hours
 MOST_SCRIPT_BYTES = 2 << 20
 MOST_CACHE_BYTES = 24 << 20
 
-_MAGIC, _VERSION = b"\x89S2STATE", 1
-_MOST_FILE_BYTES = 48 << 20
+_MAGIC, _VERSION = b"\x89S2STATE", 2
+_MOST_FILE_BYTES = 80 << 20
 _MOST_SECTIONS, _LONGEST_NAME = 100, 1024
 _SECTION, _WORD = struct.Struct("<4sI"), struct.Struct("<I")
-_TIME, _CHECKPOINT = struct.Struct("<IIII"), struct.Struct("<QIIII")
+_TIME, _CHECKPOINT = struct.Struct("<III"), struct.Struct("<QIIII")
 _SLOT = 1 + PAGE_SIZE
 
 StateSource = bytes | bytearray | memoryview | str | os.PathLike[str]
+
+
+class Origin(NamedTuple):
+    """Where a run's past starts, if other gateware played what came before."""
+
+    position: int  #: Among the inputs: that of the first that came after it.
+    values: NamedValues
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,26 +54,31 @@ class State:
     inputs: Inputs
     moment: Moment
     held: int  #: The keys that stay down by hand.
-    script: KeyScript  #: The presses that are not over.
-    outcome: int  #: A checksum of where the run had got to.
+    script: KeyScript  #: A file has only the presses that are not over.
+    values: NamedValues | None  #: The machine at that moment. Version 1 has only `checksum`.
+    checksum: int | None = None
+    origin: Origin | None
     cache: list[Checkpoint]  #: The moment itself, and then ever earlier ones.
+    path: Path | None = None  #: The file that it was read from.
+
+    @property
+    def name(self) -> str:
+        return _name_of(self.path)
 
     def encode(self) -> bytes:
+        assert self.values
         cartridge, system_rom = self.roms
         slots = b"".join(bytes([number]) + page for number, page in sorted(self.roms.pages.items()))
-        script = str(self.script).encode()
-        if self.moment.frame > MOST_FRAMES or len(script) > MOST_SCRIPT_BYTES:
-            raise SimulationError(
-                f"a state holds at most {MOST_FRAMES:,} frames, and {MOST_SCRIPT_BYTES >> 20} MB "
-                "of a key script that is still to come; save a shorter run"
-            )
+        script, origin = encode_script(self.script, self.moment.frame), self.origin
         sections = [
             (b"CONS", self.console.encode()),
             (b"DSGN", None if self.design is None else _name(self.design)),
             (b"SROM", system_rom),
             (b"CART", slots if cartridge else None),
             (b"TITL", _name(cartridge.title) if cartridge else None),
-            (b"TIME", _TIME.pack(*self.moment, self.held, self.outcome)),
+            (b"TIME", _TIME.pack(*self.moment, self.held)),
+            (b"MACH", encode_values(self.values)),
+            (b"FROM", origin and _WORD.pack(origin.position) + encode_values(origin.values)),
             (b"INPT", bytes(self.inputs.packed)),
             (b"KEYS", script),
         ]
@@ -78,6 +91,21 @@ class State:
         return contents + _WORD.pack(zlib.crc32(contents))
 
 
+def encode_script(script: KeyScript, frame: int) -> bytes:
+    """The presses that are not over by a state's frame. It refuses what a state cannot hold."""
+    text = str(script._from_frame(frame)).encode()
+    if frame > MOST_FRAMES or len(text) > MOST_SCRIPT_BYTES:
+        raise SimulationError(
+            f"a state holds at most {MOST_FRAMES:,} frames, and {MOST_SCRIPT_BYTES >> 20} MB "
+            "of a key script that is still to come; save a shorter run"
+        )
+    return text
+
+
+def _name_of(path: Path | None) -> str:
+    return printable(str(path)) if path else "this state"
+
+
 def _name(text: str) -> bytes:
     return text.encode(errors="replace")[:_LONGEST_NAME]
 
@@ -85,12 +113,12 @@ def _name(text: str) -> bytes:
 def read_state(source: StateSource) -> State:
     """From a file's contents, or its path."""
     if isinstance(source, bytes | bytearray | memoryview):
-        return _decode(bytes(source), "this")
+        return _decode(bytes(source), None)
     try:
         contents = read_limited(Path(source), _MOST_FILE_BYTES, "saved state")
     except FirmwareError as error:
         raise SimulationError(str(error)) from None
-    return _decode(contents, printable(os.fspath(source)))
+    return _decode(contents, Path(source))
 
 
 def is_state(path: Path) -> bool:
@@ -100,29 +128,37 @@ def is_state(path: Path) -> bool:
     return False
 
 
-def open_for_state(outputs: Outputs, path: Path) -> IO[bytes]:
-    """No other input may be written over, but a run may go on in the state that it came from."""
+def open_for_state(outputs: Outputs, path: Path, protected: Path | None) -> IO[bytes]:
+    """No other input may be written over, but a run may go on in the state that it came from.
+
+    That is unless the state is `protected`, because the run does not hold all that it does.
+    """
     with contextlib.suppress(OSError, ValueError):  # the output will say what is wrong
+        if protected and path.samefile(protected):
+            raise NameClash(
+                f"{path} holds a past that this run does not, which would be lost; use another name"
+            )
         if is_input(path) and is_state(path):
             give_up_input(path)
     return outputs.open(path)
 
 
-def write_state(path: Path, contents: bytes) -> None:
+def write_state(path: Path, contents: bytes, protected: Path | None = None) -> None:
     with Outputs() as outputs:
-        open_for_state(outputs, path).write(contents)
+        open_for_state(outputs, path, protected).write(contents)
 
 
-def _decode(contents: bytes, name: str) -> State:
+def _decode(contents: bytes, path: Path | None) -> State:
+    name = _name_of(path) if path else "this"
     if not contents.startswith(_MAGIC) or len(contents) > _MOST_FILE_BYTES:
         raise SimulationError(f"{name} is not a saved state; give a file from --save-state")
     body, checksum = contents[: -_WORD.size], contents[-_WORD.size :]
     try:
         if _WORD.pack(zlib.crc32(body)) != checksum:
             raise ValueError
-        if body[len(_MAGIC)] == _VERSION:
-            return _assemble(list(_sections(body)))
-    except (ValueError, LookupError, struct.error, FirmwareError, SimulationError):
+        if (version := body[len(_MAGIC)]) <= _VERSION:
+            return _assemble(list(_sections(body)), version, path)
+    except (ValueError, LookupError, struct.error, zlib.error, FirmwareError, SimulationError):
         raise SimulationError(f"{name} is a damaged state; use another copy of it") from None
     raise SimulationError(f"{name} is a state from a later release; upgrade studio2 to load it")
 
@@ -141,15 +177,23 @@ def _sections(body: bytes) -> Iterator[tuple[bytes, bytes]]:
     raise ValueError
 
 
-def _assemble(sections: list[tuple[bytes, bytes]]) -> State:
+def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | None) -> State:
     """Raises any of the errors that `_decode` catches."""
     snapshots = [data for tag, data in sections if tag == b"SNAP"]
     found = {tag: data for tag, data in sections if tag != b"SNAP"}
     facts = CONSOLES[console := found[b"CONS"].decode()]
-    frame, clock, held, outcome = _TIME.unpack(found[b"TIME"])
+    frame, clock, held = _TIME.unpack_from(found[b"TIME"])
+    values = checksum = origin = None
+    if version == 1:
+        [checksum] = _WORD.unpack(found[b"TIME"][_TIME.size :])
+    else:
+        values = decode_values(found[b"MACH"])
+    if start := found.get(b"FROM"):
+        origin = Origin(_WORD.unpack_from(start)[0], decode_values(start[_WORD.size :]))
     design, slots, system_rom = map(found.get, (b"DSGN", b"CART", b"SROM"))
     if (
         len(found) + len(snapshots) != len(sections)
+        or not (version == 1 or (version and values))
         or frame > MOST_FRAMES
         or held >> len(KEYS)
         or len(found[b"INPT"]) > MOST_BYTES
@@ -167,7 +211,10 @@ def _assemble(sections: list[tuple[bytes, bytes]]) -> State:
         cartridge = Cartridge(pages, found[b"TITL"].decode(errors="replace"), system_rom)
         check_pages(cartridge, console)
     inputs, moment, cache = Inputs(found[b"INPT"]), Moment(frame, clock), _checkpoints(snapshots)
-    positions = inputs.check(moment, {each.position for each in cache})
+    start_position = origin.position if origin else 0
+    positions = inputs.check(moment, {start_position, *(each.position for each in cache)})
+    if start_position not in positions:
+        raise ValueError
     return State(
         console=console,
         design=None if design is None else printable(design.decode(errors="replace")),
@@ -176,8 +223,11 @@ def _assemble(sections: list[tuple[bytes, bytes]]) -> State:
         moment=moment,
         held=held,
         script=KeyScript(found[b"KEYS"].decode()),
-        outcome=outcome,
+        values=values,
+        checksum=checksum,
+        origin=origin,
         cache=[each for each in cache if each.position in positions],
+        path=path,
     )
 
 

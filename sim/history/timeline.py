@@ -6,6 +6,7 @@ it takes its inputs from the record. Any change on the way starts a new future.
 
 import copy
 from collections.abc import Iterable
+from pathlib import Path
 
 from ..engine.model import LONGEST_RUN, Model
 from ..errors import SimulationError
@@ -26,7 +27,23 @@ class Timeline:
         self._keys = Keys()
         self._chosen_for: object = None  # the frame and the held keys that `_keys` follow from
         self._furthest: Moment | None = None  # while it is replaying
-        self.checkpoints = Checkpoints(self.checkpoint(), model.snapshot_size)
+        self.power_on = self.checkpoint()
+        self.checkpoints = Checkpoints(self.power_on, model.snapshot_size)
+        self.is_from_power_on = True
+        #: The state that the run came from, if that holds a past which the run does not.
+        self.protected_file: Path | None = None
+
+    def start_here(self, position: int) -> None:
+        """The past now starts where the model is, after the inputs before a position."""
+        keys = [each.keys for each in self.inputs.between(0, position) if each.kind == Kind.KEYS]
+        self._set_keys(keys[-1] if keys else Keys())
+        self.frame, self.position, self.is_from_power_on = self.model.frames, position, False
+        self.checkpoints = Checkpoints(self.checkpoint(), self.model.snapshot_size)
+
+    @property
+    def beginning(self) -> str:
+        """What a message calls the earliest clock."""
+        return "power-on" if self.is_from_power_on else "the state that other gateware saved"
 
     @property
     def now(self) -> Moment:
@@ -119,8 +136,8 @@ class Timeline:
         return True
 
     def replay(self, end: Moment, progress: Progress) -> None:
-        """From power-on, through all of the inputs."""
-        self.resume(self.checkpoints.latest(0))
+        """From the beginning, through all of the inputs."""
+        self.resume(self.checkpoints.first)
         self._furthest = end
         self.catch_up()
         while self._furthest:
@@ -139,7 +156,8 @@ class Timeline:
 
     def presses(self) -> tuple[list[Press], bool]:
         """The keys so far, and whether a key script of them would give this same run."""
-        return self.inputs.presses(self.position, self.frame)
+        presses, is_all = self.inputs.presses(self.position, self.frame)
+        return presses, is_all and self.is_from_power_on
 
     def require_whole(self) -> None:
         if not self.inputs.is_whole:

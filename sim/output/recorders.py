@@ -10,7 +10,7 @@ from typing import IO
 from studio2.firmware.files.writing import Outputs, explain_failure
 
 from ..errors import SimulationError
-from ..history.state_file import open_for_state
+from ..history.state_file import encode_script, open_for_state
 from ..machine import Machine, frames_in, has_picture, output_ports
 from ..picture import SAMPLE_RATE, Frame, Picture, indexed_image, raster_of
 
@@ -160,12 +160,15 @@ def record(
             raise SimulationError(
                 f"the design has no output named {port}, to record in {outputs[kind]}; add one"
             )
+    if "save_state" in outputs:  # a refusal at the end would cost the other outputs
+        length = frames or (clocks or 0) // (2 * raster.frame_clocks)
+        encode_script(machine._timeline.script, machine.frame + length)
     run = (
         frames_in(machine, clocks) if clocks else (machine.run_frame() for _ in range(frames or 0))
     )
     with Outputs() as opened, contextlib.ExitStack() as stack:
         files = {
-            kind: open_for_state(opened, path)
+            kind: open_for_state(opened, path, machine._timeline.protected_file)
             if kind == "save_state"
             else opened.open(path, seekable=kind == "wav")
             for kind, path in outputs.items()

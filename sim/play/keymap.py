@@ -28,7 +28,7 @@ TRAVEL_COMMANDS = {
     "frame": "one frame",
     "save": "quick save",
     "load": "quick load",
-    "resume": "last game",
+    "resume": "saved games",
     "debug": "debugger",
     "wave": "waveform",
 }

@@ -1,7 +1,7 @@
 """Chooses a window or the terminal, and plays there."""
 
-import contextlib
 import importlib.util
+import math
 import os
 import sys
 import time
@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio2.firmware.files.writing import OutputError, Outputs, is_stream, write_file
+from studio2.firmware.files.writing import Outputs, is_stream, write_file
 
 from ..errors import SimulationError
 from ..history.state_file import open_for_state
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .roles import Opener, Playable
     from .session import Session
 
-_KEEP_SECONDS = 10
+_AFTER_A_KEY, _WHILE_IDLE = 1, 10  # seconds between saves
 
 
 def choose_screen(*, terminal: bool) -> bool:
@@ -67,8 +67,9 @@ def play(
     session = Session(machine, controls, Speaker(), watcher, travel, keymap, open_file)
     with Outputs() as outputs:
         script = outputs.open(save_keys) if save_keys else None
-        state = open_for_state(outputs, save_state) if save_state else None
-        keep = _keeper(session, save_keys)
+        protected = travel.machine._timeline.protected_file if travel else None
+        state = open_for_state(outputs, save_state, protected) if save_state else None
+        keep = _autosaver(session, save_keys, save_state)
         try:
             if style is not None:
                 session.run(Window(session, Style(**style)), keep)
@@ -91,20 +92,25 @@ def play(
         raise failure
 
 
-def _keeper(session: "Session", path: Path | None) -> Callable[[], None]:
+def _autosaver(session: "Session", keys: Path | None, state: Path | None) -> Callable[[], None]:
     """Saves as the game goes: when a display dies, Xlib ends the process there and then."""
-    travel, due = session.travel, time.monotonic() + _KEEP_SECONDS
-    saved, is_wanted = travel and travel.changes, path is not None and not is_stream(path)
+    keys, state = (path if path and not is_stream(path) else None for path in (keys, state))
+    travel, last_time = session.travel, -math.inf
+    in_script = in_state = travel and travel.changes
 
-    def keep() -> None:
-        nonlocal saved, due
+    def save() -> None:
+        nonlocal in_script, in_state, last_time
         if not travel or session.is_rewinding:
             return
-        with contextlib.suppress(OutputError, SimulationError):  # the last save will say so
-            if path and is_wanted and saved != (saved := travel.changes):
-                write_file(path, travel.script()[0].encode())
-            if time.monotonic() >= due:
-                due = time.monotonic() + _KEEP_SECONDS
-                travel.keep()
+        if keys and in_script != (in_script := travel.changes):
+            write_file(keys, travel.script()[0].encode())
+        wait = _WHILE_IDLE if in_state == travel.changes else _AFTER_A_KEY
+        if time.monotonic() >= last_time + wait:
+            in_state, last_time = travel.changes, time.monotonic()
+            try:
+                travel.autosave.save()
+            finally:
+                if state:
+                    travel.write_state(state)
 
-    return keep
+    return save

@@ -1,6 +1,5 @@
 """A game in progress: what the window and the terminal have in common."""
 
-import contextlib
 import math
 import sys
 import time
@@ -9,11 +8,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
 
+from studio2.firmware.files.text import printable
 from studio2.firmware.files.writing import OutputError, Outputs
 from studio2.hdl.facts import KEYS
 
 from ..engine.ports import console_outputs
-from ..errors import SimulationError
 from ..machine import Machine, output_ports
 from ..picture import raster_of
 from . import help as words
@@ -24,6 +23,7 @@ from .keymap import TRAVEL_COMMANDS, KeyMap
 from .labels import Labels
 from .notice import LONG, Notice
 from .roles import FreeRunning, Opener, Playable, Screen
+from .save_browser import SaveBrowser, play_time
 from .speaker import Speaker
 from .travel import Travel, free_name
 from .watcher import Watcher
@@ -60,10 +60,13 @@ class Session:
         self._errands: deque[str] = deque()  # keys that act between two frames
         self._shuttle: Touch | None = None  # the key that is held to rewind or to hurry
         self._shuttle_ticks = 0
-        if travel and travel.has_left_a_game and not machine.frame:
+        self._browser: SaveBrowser | None = None  # the game waits while it is open
+        if travel and not machine.frame and travel.saved_games.saves():
             self._notice.show(f"{self.labels.of('resume')} resumes your last game", LONG)
 
     def hint(self) -> list[str]:
+        if self._browser:
+            return self._browser.hint(self.labels)
         self._look()
         return [self.labels.fill(text) for text in self.controls.hint(self.labels)]
 
@@ -87,10 +90,12 @@ class Session:
         while not self.finished:
             if self._watcher and self.travel and (machine := self._watcher.poll()):
                 self.travel.start(machine)
+                self._browser = None
                 self._arrive()
                 self._notice.show("Reloaded")
             self.tick(screen)
-            each_frame()
+            with self._notice.explaining():
+                each_frame()
             screen.draw()
             period = 1 / raster_of(self.machine.picture).frame_rate
             due = max(due + period, time.monotonic() - _MOST_LAG)
@@ -111,7 +116,7 @@ class Session:
                 was_rewinding, self._shuttle = self.is_rewinding, None
                 if was_rewinding:
                     self._arrive()
-        elif not (self._paused or self.is_helping):
+        elif not (self._paused or self.is_helping or self._browser):
             self.step()
         elif isinstance(self.machine, FreeRunning):
             self.machine.hold_frame()
@@ -135,6 +140,10 @@ class Session:
         if action in KEYS:
             return self.touch(self.controls.typed(action))
         match action:
+            case "left" | "right" if self._browser:
+                self._errands.append("resume" if action == "left" else "newer")
+            case "start" | "pause" if self._browser:
+                self._browser, self._paused = None, False
             case "quit":
                 self.finished, self.is_helping = not self.is_helping, False
             case "help":
@@ -148,7 +157,7 @@ class Session:
             case "rewind" | "fast" if self.travel:
                 if self.is_rewinding:
                     self._arrive()
-                self._shuttle, self._shuttle_ticks = Touch(action), 0
+                self._shuttle, self._shuttle_ticks, self._browser = Touch(action), 0, None
                 return self._shuttle
             case _ if action in TRAVEL_COMMANDS:
                 self._errands += [action] * bool(self.travel)
@@ -163,10 +172,8 @@ class Session:
             return
         with self._notice.explaining(), warnings.catch_warnings(record=True) as doubts:
             machine, self.controls, names = self._open(path)
-            with contextlib.suppress(OutputError, SimulationError):
-                self.travel.keep()
             self.travel.start(machine, names)
-            self._watcher, self._paused = None, False
+            self._watcher, self._browser, self._paused = None, None, False
             self._arrive()
             self._notice.show(" ".join(str(doubt.message) for doubt in doubts), LONG)
 
@@ -182,16 +189,24 @@ class Session:
                 self._notice.show(notice)
                 screen.draw()
 
+        browser, self._browser = self._browser, None
         match name:
             case "frame":
                 self._paused = True
                 self.step()
             case "save":
                 self._notice.show(travel.quick_save())
-            case "resume" | "load":
-                load = travel.go_on if name == "resume" else travel.quick_load
-                self._notice.show(load(progress))
+            case "load":
+                self._notice.show(travel.quick_load(progress))
                 self._arrive()
+            case "resume" | "newer":
+                if not browser and (saves := travel.other_games()):
+                    browser = SaveBrowser(travel, saves)
+                if browser:
+                    browser.step(1 if name == "resume" else -1, progress)
+                    self._arrive()
+                self._browser = browser
+                self._notice.show("" if browser else "No other game is saved")
             case "wave":
                 self._notice.show(travel.wave())
             case "debug" if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -228,13 +243,15 @@ class Session:
             touch.lifted = True
 
     def touch(self, key: str) -> Touch:
-        self.is_helping = False
+        self.is_helping, self._browser = False, None
         self.controls.note(key)
         return self._fingers.touch(key)
 
     def status(self) -> str:
         if self._watcher and self._watcher.fault:
             return self._watcher.fault
+        if self._browser:
+            return printable(self._notice.text or self._browser.caption)
         notes = {
             self._outputs(): True,
             self._shuttle_note(): True,
@@ -253,8 +270,8 @@ class Session:
     def _shuttle_note(self) -> str:
         if not self._shuttle:
             return ""
-        seconds = int(self.machine.frame / raster_of(self.machine.picture).frame_rate)
-        return f"{'Rewind' if self.is_rewinding else 'Fast'} {seconds // 60}:{seconds % 60:02}"
+        length = play_time(self.machine.frame, raster_of(self.machine.picture).frame_rate)
+        return f"{'Rewind' if self.is_rewinding else 'Fast'} {length}"
 
     def _outputs(self) -> str:
         """A design's own outputs, such as its lamps."""

@@ -14,15 +14,18 @@ from studio2.hdl.facts import KEYS
 from ..errors import SimulationError
 from ..history.checkpoints import DENSE
 from ..history.progress import Progress
-from ..history.state_file import SUFFIX, State, read_state, write_state
+from ..history.state_file import SUFFIX, write_state
 from ..keys import format_presses
 from ..machine import Machine, resume
-from .shelf import Shelf
+from .autosave import Autosave, player_state
+from .saved_games import Save, SavedGames
 
 NameFinder = Callable[[Machine], Names]
 
 WAVE_FRAMES = 10
-NOT_ONLY_KEYS = "a key script cannot hold what the debugger changed; --save-state can"
+NOT_ONLY_KEYS = (
+    "a key script cannot hold what the debugger changed or other gateware played; --save-state can"
+)
 
 
 def free_name(suffix: str) -> Path:
@@ -35,22 +38,15 @@ class Travel:
     """The methods that return text do what one key does, and say what has happened."""
 
     def __init__(self, machine: Machine, names: NameFinder | None = None) -> None:
-        self._names = names
-        self.start(machine)
+        self._names, self.saved_games = names, SavedGames(machine)
+        self._rewound_to: object = None
+        self._use(machine)
 
     def start(self, machine: Machine, names: NameFinder | None = None) -> None:
         """With a game that may have another cartridge."""
-        self._names = names or self._names
+        self.autosave.save_quietly()
+        self._names, self.saved_games = names or self._names, SavedGames(machine)
         self._use(machine)
-        self.shelf = Shelf(machine)
-        self._left: State | None = None
-        # It is read now, because this game will be saved over it.
-        with contextlib.suppress(SimulationError):
-            self._left = read_state(self.shelf.last)
-
-    @property
-    def has_left_a_game(self) -> bool:
-        return self._left is not None
 
     @property
     def changes(self) -> object:
@@ -58,7 +54,12 @@ class Travel:
         return self.machine, self.machine._timeline.position
 
     def rewind(self, frames: int) -> None:
+        """The game so far keeps its file, and whatever is played next gets another."""
+        if self._rewound_to != (self.machine, self.machine.clocks):
+            self.autosave.save_quietly()
         self.machine._timeline.rewind(max(0, self.machine.frame - frames))
+        self._rewound_to = self.machine, self.machine.clocks
+        self._use(self.machine)
 
     def keys_pressed(self) -> list[str]:
         return [press.key for press in sorted(self.machine._timeline.presses()[0])]
@@ -70,27 +71,41 @@ class Travel:
         return f"# {self.machine.frame} frames\n{note}{format_presses(presses)}", is_all
 
     def state(self) -> bytes:
-        self.machine.release(*KEYS)  # no finger will be on them when it is loaded
-        return self.machine.save_state()
+        return player_state(self.machine)
 
-    def keep(self) -> bool:
-        """Saves the game as the last one, unless nothing has been played."""
-        if is_played := bool(self.machine._timeline.position):
-            self.shelf.put(self.state(), quick=False)
-        return is_played
+    def write_state(self, path: Path) -> None:
+        write_state(path, self.state(), self.machine._timeline.protected_file)
 
     def quick_save(self) -> str:
-        self.shelf.put(self.state(), quick=True)
+        self.saved_games.write(self.saved_games.new_path(quick=True), self.state())
         return "Saved"
 
     def quick_load(self, progress: Progress) -> str:
-        if not self.shelf.quick.exists():
+        if not (save := self.saved_games.latest_quick_save()):
             return "Nothing is saved yet"
-        return self._load(read_state(self.shelf.quick), progress)
+        return self.load(save, progress) or "Loaded"
 
-    def go_on(self, progress: Progress) -> str:
-        """With the game that was last left, by quitting, by loading or in the debugger."""
-        return self._load(self._left, progress) if self._left else "No game was left"
+    def other_games(self) -> list[Save]:
+        """The latest first, and then the game in progress; or nothing, if there is only that."""
+        self.autosave.save_quietly()
+        current = self.autosave.path
+        saves = sorted(self.saved_games.saves(), key=lambda save: save.path == current)
+        return saves if any(save.path != current for save in saves) else []
+
+    def load(self, save: Save, progress: Progress) -> str:
+        """Returns anything that the user should know."""
+        library = self.machine._library
+        with warnings.catch_warnings(record=True) as doubts:
+            warnings.simplefilter("always")
+            try:
+                machine = resume(
+                    save.read(), None, None if library.is_console else library, progress
+                )
+            except SimulationError as error:  # the folder's name would leave no room for the cause
+                raise SimulationError(str(error).replace(str(save.path), save.path.name)) from None
+        self.autosave.save_quietly()
+        self._use(machine, save.path)
+        return "The gateware has changed, so rewinding stops here" if doubts else ""
 
     def wave(self) -> str:
         from ..trace.formats import write_past
@@ -102,7 +117,7 @@ class Travel:
 
     def leave_for_debugger(self) -> str:
         """For when there is no terminal to run it in."""
-        write_state(path := free_name(SUFFIX), self.state())
+        self.write_state(path := free_name(SUFFIX))
         return f"studio2 debug --load-state {path}"
 
     def debug(self, draw: Callable[[Machine], object]) -> None:
@@ -110,6 +125,7 @@ class Travel:
         from ..debug.debugger import Debugger
         from ..trace.bench import Bench
 
+        self.autosave.save_quietly()
         self.machine.release(*KEYS)
         debugger = Debugger(Bench.of(self.machine, self._find_names()))
         debugger.after_command = lambda: draw(debugger.bench)
@@ -120,26 +136,10 @@ class Travel:
         finally:
             machine = copy.copy(debugger.bench)
             machine._timeline.forget_future()
-            if machine.clocks < self.machine.clocks:
-                self._leave()
             (self._use if machine._roms.are(self.machine._roms) else self.start)(machine)
 
-    def _load(self, state: State, progress: Progress) -> str:
-        library = self.machine._library
-        with warnings.catch_warnings(record=True) as doubts:
-            warnings.simplefilter("always")
-            machine = resume(state, None, None if library.is_console else library, progress)
-        self._leave()
-        self._use(machine)
-        return "Loaded, but new gateware has played it differently" if doubts else "Loaded"
-
-    def _leave(self) -> None:
-        if self.machine._timeline.position:
-            with contextlib.suppress(SimulationError):
-                self._left = read_state(self.state())
-
-    def _use(self, machine: Machine) -> None:
-        self.machine = machine
+    def _use(self, machine: Machine, source: Path | None = None) -> None:
+        self.machine, self.autosave = machine, Autosave(machine, self.saved_games, source)
         machine._timeline.checkpoints.density = DENSE
 
     def _find_names(self) -> Names:

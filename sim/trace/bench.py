@@ -170,7 +170,8 @@ class Bench(Machine):
     def seek(self, clock: int, progress: Progress | None = None, *, afresh: bool = False) -> None:
         """To an earlier or a later clock, through any breakpoints."""
         # A checkpoint may be from a run that had no probe, which then needs time to find its place.
-        clock, lead = max(0, clock), self.design.raster.frame_clocks
+        first, lead = self.timeline.checkpoints.first.clock, self.design.raster.frame_clocks
+        clock = max(first, clock)
         with self._unarmed():
             while True:
                 start = self.timeline.checkpoints.latest(clock - lead).clock
@@ -178,12 +179,16 @@ class Bench(Machine):
                     self.timeline.go_back(start)
                     self.timeline.catch_up()
                 self.run_to(clock, progress)
-                if self.shared.fetched != NOWHERE or not start:
+                if self.shared.fetched != NOWHERE or start == first:
                     return
                 afresh, lead = True, 2 * (clock - start)
 
     def seek_frame(self, frame: int) -> None:
         """Likewise, to the start of a frame."""
+        if frame < (first := self.timeline.checkpoints.first.frame):
+            raise SimulationError(
+                f"this run goes back only to {self.timeline.beginning}; start at frame {first}"
+            )
         start = self.timeline.checkpoints.before_frame(frame).clock
         if frame <= self.frame or start > self.clocks:
             self.seek(start)
@@ -247,6 +252,8 @@ class Bench(Machine):
 
     def current(self) -> Instruction | None:
         """The last instruction fetched, as it crosses the bus; if it does not, as memory has it."""
+        if self.shared.fetched == NOWHERE:
+            return None
         if instruction := crossed(self.shared.fetched, self.probe.code()):
             return instruction
         with contextlib.suppress(SimulationError):  # the CPU has no clock
@@ -260,6 +267,8 @@ class Bench(Machine):
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
         """An instruction's text, and the label that it comes under."""
         names = self.setup.names
+        if address == NOWHERE:  # it began before the run's past does
+            return "(unknown)", ""
         return instruction.text(names.label) if instruction else CUT_SHORT, names.owner(address)
 
     def peek(self, address: int, length: int) -> bytes:

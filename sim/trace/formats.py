@@ -96,7 +96,8 @@ def write_past(
     machine: Machine, names: Names, path: Path, clocks: int, *, bytecode: bool = False
 ) -> int:
     """Writes the usual signals for a machine's last clocks. Returns how many it had."""
-    now, clocks = machine.clocks, min(machine.clocks, clocks)
+    now = machine.clocks
+    clocks = min(now - machine._timeline.checkpoints.first.clock, clocks)
     is_diagram = format_of(path, clocks) == ".svg"
     if not clocks:
         raise SimulationError("nothing has run yet; step first")

@@ -15,6 +15,12 @@ from tests.promises.observe import digest
 DESIGNS = {"elf.state": f"{ROOT}/examples/elf.py:Elf"}
 
 
+def saved_machine(machine):
+    """What a state must resume with, whatever has become of the gateware."""
+    ram, picture = digest(machine.read_ram()), digest(machine.picture.data)
+    return [machine.frame, machine.clocks, repr(machine.registers), ram, picture]
+
+
 def meaning(path):
     """Where it is, and what comes next. Only public names are used."""
     machine = Machine.from_state(path, design=DESIGNS.get(path.name))
@@ -27,6 +33,9 @@ def record(folder):
     folder.mkdir()
     keys = "A1@30,B0@50,B5@70,CLEAR@120:2,A2@150,B0@170,A0@180,B3@200,A7@230:40,B1@300"
     main(["run", "--keys", keys, "--frames", "240", "--save-state", str(folder / "game.state")])
+
+    paddle = ["run", "blackjack-paddle", "--console", "studio3", "--keys", "A5@30,A5@90,A5@200"]
+    main([*paddle, "--frames", "150", "--save-state", str(folder / "paddle-game.state")])
 
     script = folder / "script"
     commands = "frame 150,press A8,frame 30,step,set rc 1234,set v5 4,poke 0970 AA 55,clock 12345"

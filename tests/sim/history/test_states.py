@@ -14,7 +14,7 @@ from studio2.firmware import Cartridge, load_cartridge, load_system_rom
 from studio2.firmware.errors import FirmwareWarning
 from studio2.hdl import Console
 from studio2.sim import Machine, SimulationError
-from studio2.sim.history import inputs
+from studio2.sim.history import inputs, state_file
 from studio2.sim.history.state_file import read_state
 from tests.installed import ROOT
 
@@ -124,8 +124,8 @@ class Faulty(Console):
 
 
 @pytest.mark.slow
-def test_a_replay_that_ends_elsewhere_warns():
-    with pytest.warns(FirmwareWarning, match="gateware has changed"):
+def test_a_consoles_state_is_refused_by_a_design_that_plays_it_differently():
+    with pytest.raises(SimulationError, match="does not fit this gateware: memory "):
         Machine.from_state(played(33).save_state(), design=Faulty)
 
 
@@ -162,7 +162,7 @@ DAMAGE = {
     "one bit": (lambda state: state[:99] + bytes([state[99] ^ 1]) + state[100:], "damaged"),
     "text mode": (lambda state: state.replace(b"\n", b"\r\n"), "damaged"),
     "only the magic": (lambda state: sealed(state[:8]), "damaged"),
-    "later": (lambda state: sealed(state[:8] + b"\2" + state[9:-4]), "later release"),
+    "later": (lambda state: sealed(state[:8] + b"\3" + state[9:-4]), "later release"),
     "a false size": (lambda state: sealed(state[:13] + b"\xff" * 4 + state[17:-4]), "damaged"),
     "many sections": (lambda state: sealed(state[:-4] + b"SNAP\0\0\0\0" * 200), "damaged"),
     "a console": (lambda state: forged(state, b"CONS", lambda _: b"vip"), "damaged"),
@@ -177,6 +177,13 @@ DAMAGE = {
         "damaged",
     ),
     "inputs out of order": (lambda state: forged(state, b"INPT", lambda old: old * 2), "damaged"),
+    "version 0": (lambda state: sealed(state[:8] + b"\0" + state[9:-4]), "damaged"),
+    "no values": (lambda state: forged(state, b"MACH", lambda _: zlib.compress(b"")), "damaged"),
+    "half the values": (lambda state: forged(state, b"MACH", lambda old: old[:-200]), "damaged"),
+    "a bomb": (
+        lambda state: forged(state, b"MACH", lambda _: zlib.compress(bytes(90 << 20), 1)),
+        "damaged",
+    ),
     "a script": (lambda state: forged(state, b"KEYS", lambda _: b"C1@3"), "damaged"),
 }
 
@@ -218,6 +225,7 @@ def test_a_bad_snapshot_is_only_a_lost_cache(spoil, capsys):
         ("run --system-rom rom --frames 1", "holds another system ROM"),
         ("run --frames 1 --wav s", "is an input"),
         ("run --frames 1 --keys keys --save-state keys", "is an input"),
+        ("run --frames 1 --replay --save-state s", "would be lost"),
         ("trace --port /dev/null", "need the simulator"),
     ],
 )
@@ -227,6 +235,25 @@ def test_what_cannot_go_with_a_state(words, message, capsys):
     assert main([*words.split(), "--load-state", "s"]) == 2
     assert message in capsys.readouterr().err
     assert (Path("s").read_bytes(), Path("keys").read_text()) == (state, "A1@1")
+
+
+def test_a_replay_takes_the_inputs_to_another_cartridge():
+    run("--keys", KEYS, "--frames", 100, "--save-state", "s")
+    run("blackjack-paddle", "--load-state", "s", "--replay", "--frames", 50, "--save-state", "t")
+    straight = Machine("blackjack-paddle", keys=KEYS)
+    straight.run_frames(150)
+    assert outcome(Machine.from_state("t")) == outcome(straight)
+    assert main(["run", "--replay", "--frames", "1"]) == main(["debug", "--replay"]) == 2
+
+
+def test_a_script_that_no_state_can_hold_is_refused_before_the_run(monkeypatch, capsys):
+    monkeypatch.setattr(state_file, "MOST_SCRIPT_BYTES", 20)
+    words = ["run", "--keys", KEYS, "--save-state", "s", "--screenshot", "a.png", "--frames"]
+    with monkeypatch.context() as patch:
+        patch.setattr(Machine, "run_frame", None)
+        assert main([*words, "10"]) == 1
+    assert "a key script that is still to come" in capsys.readouterr().err
+    assert main([*words, "100"]) == 0 and len(list(Path().iterdir())) == 2
 
 
 def test_a_trace_from_a_state_can_start_before_it():

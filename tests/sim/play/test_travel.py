@@ -3,15 +3,12 @@
 import os
 from pathlib import Path
 
-import pygame
 import pytest
 
 from studio2.sim import Machine
 from tests.firmware.blackjack.screen import read_table, read_title
 from tests.sim.trace.waves import Waves
 from tests.terminal import Terminal
-
-from .player import Player
 
 needs_a_terminal = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 
@@ -71,45 +68,6 @@ def test_fast_forward_and_a_frame_at_a_time(player):
     player.wait(9)
     assert (player.machine.frame, player.session.status()) == (42, "Paused")
     assert replayed(player) == outcome(player.machine)
-
-
-def test_a_quick_save_outlasts_the_player_and_a_load_can_be_undone(player):
-    player.type("F9")
-    player.wait(1)
-    assert "Nothing is saved" in player.session.status()
-    player.type("1", "0")
-    player.wait(80)
-    player.type("3", kinds=[pygame.KEYDOWN])
-    player.wait(2)
-    player.type("p", "F5")
-    player.wait(1)
-    saved = outcome(player.machine)
-    assert not Machine.from_state(player.session.travel.shelf.quick)._timeline.held
-
-    again = Player()
-    again.type("2")
-    again.wait(30)
-    again.type("p")
-    left = outcome(again.machine)
-    for key, wanted in (("F9", saved), ("F6", left), ("F6", saved)):
-        again.type(key)
-        again.wait(1)
-        assert outcome(again.machine) == wanted == replayed(again)
-
-    other = Player("blackjack-paddle")
-    other.type("F9")
-    other.wait(1)
-    assert "Nothing is saved" in other.session.status()
-
-
-def test_a_damaged_quick_save_leaves_the_game_alone(player):
-    player.type("F5")
-    player.wait(5)
-    path = player.session.travel.shelf.quick
-    path.write_bytes(path.read_bytes()[:-1])
-    player.type("F9")
-    player.wait(5)
-    assert player.machine.frame == 10 and "damaged" in player.session.status()
 
 
 def test_a_key_writes_the_last_ten_frames(player):

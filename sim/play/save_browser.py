@@ -1,0 +1,44 @@
+"""Steps through a game's saves. Each is loaded as it is reached, so its own picture shows."""
+
+import time
+
+from ..errors import SimulationError
+from ..history.progress import Progress
+from ..picture import raster_of
+from .labels import Labels
+from .saved_games import Save
+from .travel import Travel
+
+
+class SaveBrowser:
+    def __init__(self, travel: Travel, saves: list[Save]) -> None:
+        self._travel, self._saves, self._index = travel, saves, -1
+        self.caption = ""
+
+    def step(self, by: int, progress: Progress) -> None:
+        """To an older save, or a newer one, and round again."""
+        self._index = (self._index + by) % len(self._saves)
+        save, place = self._saves[self._index], f"{self._index + 1} of {len(self._saves)}"
+        try:
+            note = self._travel.load(save, progress)
+        except SimulationError as error:
+            self.caption = f"{place}: {error}"
+            return
+        machine = self._travel.machine
+        length = play_time(machine.frame, raster_of(machine.picture).frame_rate)
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(save.time))
+        kind = "Quick save" if save.is_quick else "Game"
+        self.caption = f"{kind} {place}: {when}, {length} long" + f". {note}" * bool(note)
+
+    @staticmethod
+    def hint(labels: Labels) -> list[str]:
+        older, newer, start = map(labels.of, ("resume", "right", "start"))
+        return [
+            f"{start} or a game key plays on.",
+            f"{older} shows an older save, and {newer} a newer one.",
+        ]
+
+
+def play_time(frames: int, frame_rate: float) -> str:
+    seconds = int(frames / frame_rate)
+    return f"{seconds // 60}:{seconds % 60:02}"
