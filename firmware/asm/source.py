@@ -60,6 +60,7 @@ class Report:
         self.errors: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
         self.is_fatal, self._most = False, most
+        self.checked_ends: set[tuple[Path, int, bool]] = set()  #: A file may be included often.
 
     def error(self, line: Line, fault: Fault) -> None:
         self.errors[_describe(line, "error", fault)] = None

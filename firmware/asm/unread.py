@@ -28,6 +28,9 @@ def check_after_end(
     doubt: str | None = None,
 ) -> None:
     """Warns of text after an END. Code there is an error, given a `doubt` that END is meant."""
+    if (key := (end.path, end.number, doubt is None)) in report.checked_ends:
+        return
+    report.checked_ends.add(key)
     unread = filter(_has_text, rest)
     if (first := next(unread, None)) is None:
         return
