@@ -13,9 +13,9 @@ from .ours import bytecode_names
 
 _RAM = range(0x0800, 0x0A00)
 _SKIPS = ("when", "when_same")
-# LDN, INC, DEC and PLO of a register that a reset leaves unknown, and INP, which stores at 0000.
+# LDN, INC, DEC and PLO of a register that a reset leaves unknown.
 _NO_USE_AFTER_RESET = {row | n for row in (0x00, 0x10, 0x20, 0xA0) for n in range(1, 16)}
-_NO_USE_AFTER_RESET |= {*range(0x69, 0x70)}
+_INPUTS = bytes(range(0x69, 0x70))  # which a system ROM may begin with, to turn the display on
 
 
 class _Opening(NamedTuple):
@@ -37,7 +37,8 @@ def is_plainly_cartridge(image: bytes, pages: Mapping[int, bytes]) -> bool:
     if (target := _read_opening(memory).target) is None:
         return False
     if target in memory:
-        return memory[target] not in (0, ERASED) and image[0] in _NO_USE_AFTER_RESET
+        is_senseless = not _NO_USE_AFTER_RESET.isdisjoint(image.lstrip(_INPUTS)[:1])
+        return is_senseless and memory[target] not in (0, ERASED)
     return target in bytecode.entry_points(bytecode_names())
 
 

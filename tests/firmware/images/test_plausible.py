@@ -49,7 +49,9 @@ def test_a_cartridge_is_no_system_rom(source, game):
         load_system_rom(path)
 
 
-@pytest.mark.parametrize("start", ["15 3000", "69 3001", "7B 00", "C0 0400", "71 00", "90 B1 1404"])
+@pytest.mark.parametrize(
+    "start", ["15 3000", "69 3001", "69 F8 04 04 B1", "7B 00", "C0 0400", "71 00", "90 B1 1404"]
+)
 def test_machine_code_is_one(source, start):
     image = bytes.fromhex(start).ljust(1024, b"\xff")
     assert load_system_rom(source(image, "a.rom")) == image
