@@ -1,10 +1,11 @@
 """Tells a raw cartridge from other bytes by how it begins, since nothing else in the file says.
 
-The system ROM runs bytecode from 0400. This reads it up to the first jump or test, and no further,
-so it never judges bytes that might be data.
+The system ROM runs bytecode from 0400. A cartridge is refused only for what comes before its first
+jump or test, so never for bytes that might be data.
 """
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from ..asm import bytecode
@@ -12,6 +13,7 @@ from .cartridge import CARTRIDGE_START, ERASED, PAGE_SIZE
 from .ours import bytecode_names
 
 _RAM = range(0x0800, 0x0A00)
+_MOST_JUMPS = 8
 _SKIPS = ("when", "when_same")
 # LDN, INC, DEC and PLO of a register that a reset leaves unknown.
 _NO_USE_AFTER_RESET = {row | n for row in (0x00, 0x10, 0x20, 0xA0) for n in range(1, 16)}
@@ -21,6 +23,7 @@ _INPUTS = bytes(range(0x69, 0x70))  # which a system ROM may begin with, to turn
 class _Opening(NamedTuple):
     fault: str | None = None
     target: int | None = None  #: Of the first jump.
+    onward: tuple[int, ...] = ()  #: Where more bytecode must be.
 
 
 def start_fault(pages: Mapping[int, bytes], size: int) -> str | None:
@@ -38,8 +41,18 @@ def is_plainly_cartridge(image: bytes, pages: Mapping[int, bytes]) -> bool:
         return False
     if target in memory:
         is_senseless = not _NO_USE_AFTER_RESET.isdisjoint(image.lstrip(_INPUTS)[:1])
-        return is_senseless and memory[target] not in (0, ERASED)
+        return is_senseless and memory[target] not in (0, ERASED) and _stays_sound(memory)
     return target in bytecode.entry_points(bytecode_names())
+
+
+def _stays_sound(memory: Mapping[int, int]) -> bool:
+    """Any bytes may pass for a few instructions, but not past several jumps."""
+    starts = [CARTRIDGE_START]
+    for start in islice(starts, _MOST_JUMPS):
+        if (opening := _read_opening(memory, start)).fault:
+            return False
+        starts += [each for each in opening.onward if each in memory and each not in starts]
+    return True
 
 
 def _memory(pages: Mapping[int, bytes], size: int) -> dict[int, int]:
@@ -53,12 +66,14 @@ def _memory(pages: Mapping[int, bytes], size: int) -> dict[int, int]:
     }
 
 
-def _read_opening(memory: Mapping[int, int]) -> _Opening:
-    address = CARTRIDGE_START
+def _read_opening(memory: Mapping[int, int], start: int = CARTRIDGE_START) -> _Opening:
+    address = start
     while address in memory:
         code = bytes([memory[address], memory.get(address + 1, ERASED)])
         instruction = bytecode.decode(address, code)
         name, target = instruction.mnemonic, instruction.target
+        if name == "return" and start != CARTRIDGE_START:
+            return _Opening()
         if name == "return" or (name == "db" and code[0] >> 4 != 0xE):
             shown = instruction.code.hex(" ").upper()
             return _Opening(f"{shown} at {address:04X} is no bytecode that a game can start with")
@@ -66,7 +81,9 @@ def _read_opening(memory: Mapping[int, int]) -> _Opening:
             return _Opening()
         if target is not None and name != "point":
             if target in memory or target < CARTRIDGE_START or target in _RAM:
-                return _Opening(target=target)
+                after = address + len(instruction.code)
+                onward = {"native": (), "goto": (target,), "gosub": (target,)}
+                return _Opening(None, target, onward.get(name, (target, after)))
             return _Opening(f"as bytecode it would jump to {target:04X}, where it has nothing")
         address += len(instruction.code)
     return _Opening("as bytecode it would run off its end")

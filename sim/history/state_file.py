@@ -93,13 +93,13 @@ class State:
 
 def encode_script(script: KeyScript, frame: int) -> bytes:
     """The presses that are not over by a state's frame. It refuses what a state cannot hold."""
-    text = str(script._from_frame(frame)).encode()
-    if frame > MOST_FRAMES or len(text) > MOST_SCRIPT_BYTES:
+    rest = script._from_frame(frame)
+    if frame > MOST_FRAMES or rest._is_longer_than(MOST_SCRIPT_BYTES):
         raise SimulationError(
             f"a state holds at most {MOST_FRAMES:,} frames, and {MOST_SCRIPT_BYTES >> 20} MB "
             "of a key script that is still to come; save a shorter run"
         )
-    return text
+    return str(rest).encode()
 
 
 def _name_of(path: Path | None) -> str:

@@ -295,3 +295,11 @@ def test_a_copy_of_a_machine_goes_on_by_itself(duplicate):
     twin.release("B1")
     frames = [twin.run_frame() for _ in range(40)]
     assert machine.clocks == 500_003 and [machine.run_frame() for _ in range(40)] == frames
+
+
+def test_a_script_that_no_state_could_hold_is_refused_before_the_run():
+    Path("long.keys").write_text("".join(f"A1@{900_000_000 + 7 * n}\n" for n in range(150_000)))
+    words = "--frames 20000000 --keys long.keys --save-state a.state --screenshot a.png"
+    result = shell(f"studio2 run {words}")
+    assert result.returncode == 1 and b"2 MB of a key script" in result.stderr
+    assert list(files()) == ["long.keys"]
