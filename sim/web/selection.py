@@ -42,7 +42,8 @@ class Selection:
         self.design_header = ""  #: The design as C++.
         self.hidden_signals: set[str] = set()
         self.contents: list[str] = []  #: A line for each thing that is published.
-        self._request, self._source, self._roms = request, source, roms
+        self._request, self._source = request, source
+        self._foreign_roms: list[str] = []
 
         if request.design:
             self._add_design(Design(request.design))
@@ -51,7 +52,14 @@ class Selection:
             self.title = Path(request.cartridge or "").stem if source else self.title
         if self.setup.system_rom not in (None, *map(our_system_rom, SYSTEM_SOURCES)):
             file = request.system_rom or request.cartridge
-            self._add_rom(f"the system ROM in {file}", "is not ours")
+            self._foreign_roms.append(f"the system ROM in {file}")
+        if self._foreign_roms and not roms:
+            allowed = "neither ours nor the design's `program`" if request.design else "not ours"
+            raise SimulationError(
+                f"the site cannot run without contents that are {allowed}: "
+                f"{', '.join(self._foreign_roms)}; if you may distribute them, add --publish roms"
+            )
+        self.contents += self._foreign_roms
         if self.card:
             self.contents.append("the game's card")
         self._add_sources()
@@ -59,14 +67,6 @@ class Selection:
     @property
     def _has_own_cartridge(self) -> bool:
         return self._request.cartridge not in (None, EMPTY_SLOT, *GAMES)
-
-    def _add_rom(self, name: str, fault: str) -> None:
-        if not self._roms:
-            raise SimulationError(
-                f"{name} {fault}, and the site cannot run without it; "
-                "if you may distribute it, add --publish roms"
-            )
-        self.contents.append(f"{name}, which {fault}")
 
     def _add_design(self, design: Design) -> None:
         # One elaboration is both checked and compiled, as a second could give other contents.
@@ -87,8 +87,7 @@ class Selection:
             pages = self.setup.cartridge.pages.items()
             image = {at: b for n, page in pages for at, b in enumerate(page, n * PAGE_SIZE)}
             allowed.append(image)
-        for name in foreign_roms(survey, allowed):
-            self._add_rom(f"{name} of {design.name}", "holds more than the design's `program`")
+        self._foreign_roms += [f"{name} of {design.name}" for name in foreign_roms(survey, allowed)]
 
     def _add_sources(self) -> None:
         request = self._request

@@ -158,7 +158,7 @@ def test_another_system_rom_needs_the_flag(web, source, tmp_path, is_inside_cart
         arguments = ["--system-rom", source(other, "other.bin")]
     status, said = web(*arguments, "--publish", "source")
     assert status == 1 and not (tmp_path / "site").exists()
-    assert re.search("other.bin is not ours.*--publish roms$", said)
+    assert re.search("not ours.*other.bin.*--publish roms$", said)
     status, said = web(*arguments, "--publish", "roms")
     assert status == 0 and "other.bin" in said and other in everything(tmp_path / "site")
 
@@ -168,7 +168,7 @@ def test_a_designs_rom_needs_the_flag_and_goes_with_its_site(web, source, tmp_pa
     monkeypatch.setenv("VIP_ROM", str(source(ROM, "x.rom")))
     design, site = ["--design", ROOT / "examples/vip.py:Vip"], tmp_path / "site"
     status, said = web(*design)
-    assert status == 1 and re.search("memory rom of Vip.*--publish roms$", said)
+    assert status == 1 and re.search("memory rom of Vip.*memory ram.*--publish roms$", said)
     assert not site.exists()
     status, said = web(*design, "--publish", "roms")
     assert status == 0 and "memory rom of Vip" in said and ROM in everything(site)
@@ -205,7 +205,10 @@ def test_a_design_is_published_with_its_program_but_no_names(web, tmp_path, desi
         word.encode() in data for word in (*words.split(), design.split(":")[0], str(ROOT))
     )
     source = ROOT / "examples" / words.split()[0]
-    own = set(re.findall(r"^(\w+):", source.read_text(), re.MULTILINE)) - {"start"}  # ours too
+    own = set(re.findall(r"^(\w+):", source.read_text(), re.MULTILINE)) - {
+        "start",
+        "done",
+    }  # ours too
     assert own and own <= labels and not own & names()
     assert not any(note.encode() in data for note in re.findall("; (.{20,})", source.read_text()))
 
