@@ -101,7 +101,11 @@ def _bench(arguments: argparse.Namespace, which: int) -> "Bench":
         "system_rom": system_rom and Path(system_rom),
         "design": design,
     }
-    chosen |= {"load_state": None, "console": None if design else arguments.console}
+    chosen |= {
+        "load_state": None,
+        "replay": False,
+        "console": None if design else arguments.console,
+    }
     return probed_machine(argparse.Namespace(**vars(arguments) | chosen))
 
 
