@@ -19,9 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="load the FPGA until the power goes, and leave the flash memory alone",
     )
     parser.add_argument(
-        "--overwrite-bootloader",
-        action="store_true",
-        help="write at the start of the flash, even if a bootloader is there",
+        "--bootloader",
+        type=str.lower,
+        choices=("keep", "overwrite"),
+        help="if the flash starts with one: write above a ULX3S's, or over it (default: refuse)",
     )
     parser.add_argument(
         "--cable",
@@ -51,15 +52,20 @@ def main(arguments: argparse.Namespace) -> None:
     from studio2.constraints.programmer import Job, program
 
     bitstream = build.build(board, arguments)
-    choices = arguments.volatile, arguments.cable, arguments.usb, arguments.overwrite_bootloader
+    choices = arguments.volatile, arguments.cable, arguments.usb, arguments.bootloader
     program(Job(board, bitstream, *choices))
 
 
 def _check_options(board: "Board", arguments: argparse.Namespace) -> None:
     if arguments.volatile and not board.can_load_volatile:
         raise UsageError(f"the {arguments.board} loads only from its flash; leave out --volatile")
-    if arguments.volatile and arguments.overwrite_bootloader:
-        raise UsageError("--volatile leaves the flash alone; leave out --overwrite-bootloader")
+    if arguments.volatile and arguments.bootloader:
+        raise UsageError("--volatile leaves the flash alone; leave out --bootloader")
+    if arguments.bootloader == "keep" and board.user_image_address is None:
+        raise UsageError(
+            f"we do not know where a bootloader of the {arguments.board} finds its bitstream; "
+            "leave out --bootloader, or use `studio2 build` and the bootloader's own tool"
+        )
     if "openFPGALoader" not in board.programmers:
         if arguments.cable or arguments.usb:
             raise UsageError(

@@ -35,7 +35,7 @@ class Job(NamedTuple):
     volatile: bool = False
     cable: str | None = None
     usb: tuple[int, int] | None = None  #: The cable's bus and device numbers.
-    overwrite_bootloader: bool = False
+    bootloader: str | None = None  #: "keep" or "overwrite", if the user has chosen.
 
 
 def program(job: Job) -> None:
@@ -71,21 +71,22 @@ def _openfpgaloader(job: Job, file: str) -> None:
         options += ["--cable", job.cable]
     if job.usb:  # not by serial number, which its iCE40 driver ignores
         options += ["--busdev-num", "{}:{}".format(*job.usb)]
-    if not (job.volatile or job.overwrite_bootloader):
-        options += _avoid_bootloader(job.board, options)
+    if not (job.volatile or job.bootloader == "overwrite"):
+        options += _avoid_bootloader(job, options)
     verified = not job.volatile and verdicts.can_verify(family, options)
     options += ["--write-sram" if job.volatile else "--write-flash", *["--verify"] * verified]
     proof = verdicts.loader_proof(family, volatile=job.volatile, verified=verified)
     _run(["openFPGALoader", *options, file], proof)
 
 
-def _avoid_bootloader(board: Board, options: list[str]) -> list[str]:
+def _avoid_bootloader(job: Job, options: list[str]) -> list[str]:
     """Reads the start of the flash. Returns any options that put the bitstream somewhere else."""
+    board = job.board
     has_offset = any(word.startswith(("-o", "--offset")) for word in options)
     if has_offset or not (board.may_hold_bootloader and bootloaders.can_detect(board.family)):
         return []
     choices = "--volatile to leave the flash alone, or " * board.can_load_volatile
-    choices += "--overwrite-bootloader to write at address 0 anyway"
+    choices += "--bootloader overwrite to write at address 0 anyway"
     size = bootloaders.HEADER_BYTES
     with tempfile.TemporaryDirectory(prefix="studio2-") as folder:
         # It must not exist yet: in DFU mode, openFPGALoader would send it to the board.
@@ -103,10 +104,13 @@ def _avoid_bootloader(board: Board, options: list[str]) -> list[str]:
         )
     if not bootloaders.is_multiboot(board.family, start):
         return []
-    if (address := board.user_image_address) is None:
+    # LiteX marks its plain bitstreams as multiboot too, and would never start one at that address.
+    address = board.user_image_address
+    if address is None or job.bootloader != "keep":
+        keep = "--bootloader keep to write above it" if address else "the bitstream to its own tool"
         raise BoardError(
             "the flash starts with a bootloader or other multiboot image, so nothing was written; "
-            f"load the bitstream with the bootloader's own tool, or give {choices}"
+            f"give {keep}, or {choices}"
         )
     show(f"Keeping the bootloader at address 0, and writing its user image at {address:#x}.\n")
     return ["--offset", str(address)]

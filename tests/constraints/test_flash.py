@@ -223,10 +223,15 @@ ECP5_DONE = WRITTEN + OLD_READ + "Refresh: DONE\n"
         (b"", "", ""),
         (ECP5_PLAIN, "", ""),
         (ECP5_QUAD, "", ""),
-        (ECP5_BOOTLOADER, "", "--offset 2097152 "),
-        (b"\xff" * 256 + ECP5_BOOTLOADER, "", "--offset 2097152 "),  # as ecpmulti pads it
-        (ECP5_BOOTLOADER, "--overwrite-bootloader", ""),
-        (None, "--overwrite-bootloader", ""),
+        (ECP5_PLAIN, "--bootloader keep", ""),
+        (ECP5_BOOTLOADER, "--bootloader keep", "--offset 2097152 "),
+        (
+            b"\xff" * 256 + ECP5_BOOTLOADER,
+            "--bootloader keep",
+            "--offset 2097152 ",
+        ),  # as ecpmulti pads it
+        (ECP5_BOOTLOADER, "--bootloader overwrite", ""),
+        (None, "--bootloader overwrite", ""),
     ],
 )
 def test_a_ulx3s_keeps_its_bootloader(install, tmp_path, capsys, holds, flags, offset):
@@ -235,13 +240,16 @@ def test_a_ulx3s_keeps_its_bootloader(install, tmp_path, capsys, holds, flags, o
     command = f"openFPGALoader --board ulx3s --busdev-num 1:2 {offset}--write-flash --verify /"
     assert (tmp_path / "ran").read_text().startswith(command)
     assert ("Keeping the bootloader" in capsys.readouterr().err) == bool(offset)
-    assert flags or "--busdev-num 1:2 --dump-flash" in (tmp_path / "dumped").read_text()
+    assert (
+        "overwrite" in flags or "--busdev-num 1:2 --dump-flash" in (tmp_path / "dumped").read_text()
+    )
 
 
 @pytest.mark.parametrize(
     ("board", "holds", "cause"),
     [
         ("ulx3s", None, "could not read the flash"),
+        ("ulx3s", ECP5_BOOTLOADER, "--bootloader keep"),
         ("icepi-zero", ECP5_BOOTLOADER, "starts with a bootloader"),
         (OWN_ICE40, ICE40_BOOTLOADER, "starts with a bootloader"),
     ],
@@ -252,7 +260,7 @@ def test_nothing_is_written_over_what_may_be_a_bootloader(
     install("openFPGALoader", ECP5_DONE, holds=holds)
     assert main(["flash", "--board", board]) == 1 and not (tmp_path / "ran").exists()
     last = capsys.readouterr().err.splitlines()[-1]
-    assert cause in last and "--overwrite-bootloader" in last
+    assert cause in last and "--bootloader overwrite" in last
 
 
 def test_an_ice40s_plain_image_is_replaced_and_a_boards_own_offset_is_trusted(install, tmp_path):
@@ -298,7 +306,8 @@ def test_windows_is_told_of_its_own_driver(monkeypatch):
     [
         ("icebreaker --volatile", "leave out --volatile"),
         ("icesugar --volatile", "leave out --volatile"),
-        ("ulx3s --volatile --overwrite-bootloader", "leave out --overwrite-bootloader"),
+        ("ulx3s --volatile --bootloader keep", "leave out --bootloader"),
+        ("icepi-zero --bootloader keep", "own tool"),
         ("icesugar --usb 1:2", "attach only one board"),
         ("ulx3s --usb 0:2", "as in 1:14"),
         ("ulx3s --usb /dev/ttyUSB0", "as in 1:14"),

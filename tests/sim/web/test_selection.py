@@ -205,10 +205,8 @@ def test_a_design_is_published_with_its_program_but_no_names(web, tmp_path, desi
         word.encode() in data for word in (*words.split(), design.split(":")[0], str(ROOT))
     )
     source = ROOT / "examples" / words.split()[0]
-    own = set(re.findall(r"^(\w+):", source.read_text(), re.MULTILINE)) - {
-        "start",
-        "done",
-    }  # ours too
+    own = set(re.findall(r"^(\w+):", source.read_text(), re.MULTILINE))
+    own -= {"start", "done"}  # our system ROM has these too
     assert own and own <= labels and not own & names()
     assert not any(note.encode() in data for note in re.findall("; (.{20,})", source.read_text()))
 
