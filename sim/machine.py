@@ -204,7 +204,8 @@ class Machine:
     def write_ram(self, address: int, data: bytes) -> None:
         """Changes bytes of RAM, between two clocks."""
         self._check_range(address, len(data))
-        if not self._timeline.put(Input.of_ram(self._timeline.now, address, bytes(data))):
+        change = Input.of_ram(self._timeline.now, address, bytes(data))
+        if not (self._model.can_poke(address, bytes(data)) and self._timeline.put(change)):
             raise ValueError(
                 f"RAM does not hold all of {address:04X}-{address + len(data) - 1:04X}"
             )

@@ -91,7 +91,8 @@ class CDP1802(wiring.Component):
             for clock in range(CYCLE_CLOCKS)
         ]
         start = [*ordinary[0], (self.mrd_n, 1), (self.mwr_n, 1), (self.data_oe, 0)]
-        start += (executing := [(self._state, State.EXECUTE.value)])
+        executing = [(self._state, State.EXECUTE.value)]
+        fetching = [(self._state, State.FETCH.value), (self._control, table.FETCH)]
         plain = [
             (self._control.drive, Drive.NOTHING.value),
             (self._control.effect, Effect.NONE.value),
@@ -104,15 +105,19 @@ class CDP1802(wiring.Component):
             states={state.value: state.name for state in State},
             ordinary_cycle=ordinary,
             common_cycles=[
-                [(self._state, State.FETCH.value), (self._control, table.FETCH)],
+                fetching,
                 [(self._state, State.DMA_OUT.value), (self._control, table.DMA_OUT)],
                 [*executing, (self._control.access, Access.NONE.value)],
                 [*executing, (self._control.access, Access.READ.value), *plain],
             ],
+            low_address_clock=3,
             write_clocks=range(5, 7),
-            read_cycle=[*start, (self._control, table.execute(0x01))],  # LDN
-            write_cycle=[*start, (self._control, table.execute(0x51))],  # STR
-            running=[self.clear_n, self.wait_n],
+            read_cycle=[*start, *executing, (self._control, table.execute(0x01))],  # LDN
+            fetch_cycle=[*start, *fetching],
+            write_cycle=[*start, *executing, (self._control, table.execute(0x51))],  # STR
+            writing=[(self._control.access, Access.WRITE.value)],
+            no_write=[(self._control.access, Access.NONE.value), (self.mwr_n, 1)],
+            no_port=[(self._control.effect, Effect.NONE.value)],
         )
 
     def elaborate(self, platform: object) -> Module:

@@ -23,8 +23,13 @@ class Insides:
     ordinary_cycle: Sequence[Levels]
     #: How the registers start in the commonest of those. Each gets a faster path of its own.
     common_cycles: Sequence[Levels]
+    low_address_clock: int  #: The first in which MA has the low byte.
     write_clocks: range  #: Those of a write in which MWR is low.
     #: Registers that start a cycle at "address". The debugger sets them, in a copy, to see memory.
-    read_cycle: Levels
+    read_cycle: Levels  #: It loads "d".
+    fetch_cycle: Levels  #: It loads "opcode".
     write_cycle: Levels  #: It writes "d".
-    running: Sequence[ValueLike]  #: The inputs that must be high for such a cycle to go ahead.
+    writing: Levels  #: What holds throughout a cycle that writes.
+    #: Registers that take the write, or the N lines, out of the cycle in progress.
+    no_write: Levels
+    no_port: Levels

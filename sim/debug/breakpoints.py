@@ -10,6 +10,7 @@ from ..errors import SimulationError
 from ..trace.bench import Bench
 from ..trace.triggers import Trigger, arm
 from . import expressions
+from .views import hex_byte
 
 
 class _Breakpoint(NamedTuple):
@@ -26,8 +27,12 @@ class Breakpoints:
     def add(self, when: str, condition: str) -> int:
         test = expressions.parse(condition, self._bench) if condition else lambda: 1
         text = when + f" if {condition}" * bool(condition)
-        new = _Breakpoint(text, Trigger.parse(when, self._bench), test)
-        self._all[number := next(self._numbers)] = new
+        return self.add_trigger(text, Trigger.parse(when, self._bench), test)
+
+    def add_trigger(
+        self, text: str, trigger: Trigger, condition: expressions.Expression = lambda: 1
+    ) -> int:
+        self._all[number := next(self._numbers)] = _Breakpoint(text, trigger, condition)
         return number
 
     def delete(self, number: int | None) -> None:
@@ -59,7 +64,7 @@ class Breakpoints:
         """What has happened, for the one that the bench stands at."""
         bench, shared, trigger = self._bench, self._bench.shared, self.trigger(number)
         if trigger.events & (Event.READ | Event.WRITE):
-            return f"{bench.cpu('bus'):02X} at {shared.address:04X}"
+            return f"{hex_byte(bench.probe.transferred())} at {shared.address:04X}"
         if not trigger.registers:
             return ""
         index = trigger.registers.bit_length() - 1

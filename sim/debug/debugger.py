@@ -200,7 +200,9 @@ class Debugger(Running):
             raise SimulationError(f"{max(data):X} is no byte; give 00 to FF")
         if not self.bench.poke(start, bytes(data)):
             span = f"{start:04X}" + f"-{start + len(data) - 1 & 0xFFFF:04X}" * (len(data) > 1)
-            raise SimulationError(f"{span} is not wholly in RAM; give an address where RAM answers")
+            raise SimulationError(
+                f"{span} is not wholly in RAM now; give an address where RAM answers"
+            )
 
     def _address(self, text: str | None) -> int:
         """By default, the instruction in hand. A register gives the address that it holds."""

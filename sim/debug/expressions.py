@@ -9,8 +9,10 @@ from studio2.firmware.images.names import hex_value
 
 from ..engine.model import ADDRESSES
 from ..engine.ports import SMALL_REGISTERS
+from ..engine.probe import Event
 from ..errors import SimulationError
 from ..trace.bench import Bench
+from ..trace.signals import Signal
 from ..trace.triggers import register_named
 
 _MOST_TOKENS, _MOST_NESTING, _MOST_BITS = 200, 32, 64
@@ -124,7 +126,17 @@ class _Parser:
             ) from None
         if not signal.width:
             raise SimulationError(f"{signal.name} is text; compare cpu.opcode or cpu.sc instead")
+        if signal.name.rpartition(".")[2] == "bus" and name in ("bus", f"{bench.design.cpu}bus"):
+            return _Part(lambda: _bus(bench, signal))
         return _Part(lambda: bench.number(signal), is_count=signal.radix == "dec")
+
+
+def _bus(bench: Bench, signal: Signal) -> int:
+    """At a watch, it is the byte that will be transferred, which a slow device has yet to give."""
+    if bench.shared.seen & (Event.READ | Event.WRITE):
+        byte = bench.probe.transferred()
+        return -1 if byte is None else byte
+    return bench.number(signal)
 
 
 def _join(apply: Callable[[int, int], int], left: _Part, right: _Part, compares: bool) -> _Part:

@@ -10,6 +10,7 @@ from ..trace.window import PATIENCE
 from . import goals, stepper, views
 from .breakpoints import Breakpoints
 from .goals import BYTECODE, FETCH, FRAME, Goal
+from .last_write import go_to_last_write
 from .profile import MOST_FRAMES, Profile
 from .shell import Shell
 from .stepper import Stop
@@ -98,31 +99,8 @@ class Running(Shell):
 
     def do_who(self, what: str) -> None:
         """who ADDRESS: go back to the last write to it, or to a register's last change"""
-        bench, search = self.bench, Breakpoints(self.bench)
-        number, place = search.add(f"write:{what}", ""), bench.bookmark()
-        trigger, past = search.trigger(number), bench.timeline.position
-        stop = stepper.backwards(bench, search)
-        by_hand = [
-            each.moment.frame
-            for each in bench.timeline.inputs.between(
-                bench.timeline.position
-                if stop.breakpoint
-                else bench.timeline.checkpoints.first.position,
-                past,
-            )
-            if each.changes(trigger.addresses, trigger.registers)
-        ]
-        if by_hand or not stop.breakpoint:
-            bench.return_to(place)
-            self.show(
-                [
-                    f"it was set by hand, in frame {by_hand[-1]}"
-                    if by_hand
-                    else f"nothing has written {what} since {bench.timeline.beginning}"
-                ]
-            )
-        else:
-            self.show([f"{what}: {search.detail(number)}", *self.where()])
+        explanation, has_moved = go_to_last_write(self.bench, what)
+        self.show([explanation, *(self.where() if has_moved else ())])
 
     def do_goto(self, clock: str) -> None:
         """goto CLOCK: go to an earlier or a later clock, through any breakpoints"""

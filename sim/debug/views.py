@@ -41,9 +41,16 @@ def registers(bench: Bench) -> Iterator[str]:
 
 
 def memory(bench: Bench, address: int, length: int) -> Iterator[str]:
-    for start in range(address, address + length, 16):
-        row = bench.peek(start, min(16, address + length - start))
-        yield f"{start & 0xFFFF:04X}  {row.hex(' ').upper()}"
+    found = bench.probe.read(address, length)
+    for start in range(0, length, 16):
+        row = " ".join(map(hex_byte, found[start : start + 16]))
+        yield f"{address + start & 0xFFFF:04X}  {row}"
+    if None in found:
+        yield "--: cannot tell, as the CPU is held or has no clock when it reads there"
+
+
+def hex_byte(byte: int | None) -> str:
+    return "--" if byte is None else f"{byte:02X}"
 
 
 def screen(bench: Bench) -> Iterator[str]:

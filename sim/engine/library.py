@@ -4,7 +4,7 @@ import ctypes
 import functools
 import json
 from collections.abc import Mapping
-from ctypes import POINTER, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,6 +39,9 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "row": (c_uint64, c_size_t, c_size_t),
     "set_register": (None, c_uint32, c_uint32),
     "peek": (c_bool, c_uint32, c_void_p, c_size_t),
+    "read": (None, c_uint32, c_void_p, c_size_t, c_bool),
+    "transferred": (c_int32,),
+    "can_poke": (c_bool, c_uint32, c_char_p, c_size_t),
     "poke": (c_bool, c_uint32, c_char_p, c_size_t),
     "cells": (None, c_uint32, c_void_p, c_size_t),
     "snapshot_size": (c_size_t,),

@@ -4,7 +4,7 @@ import ctypes
 import json
 import weakref
 from collections.abc import Mapping
-from ctypes import c_int, c_size_t, c_uint32, c_uint64
+from ctypes import c_int, c_int16, c_size_t, c_uint32, c_uint64
 
 from studio2.hdl.facts import PAGE_SIZE, SLOT_PAGES
 
@@ -15,6 +15,14 @@ from .ports import REGISTERS, console_outputs
 ADDRESSES = 0x10000
 LONGEST_RUN = 1 << 32  # clocks; a frame ends long before
 _FIELD_BITS = 64
+
+
+class UnreadableError(SimulationError):
+    def __init__(self, address: int) -> None:
+        super().__init__(
+            f"cannot tell what {address % ADDRESSES:04X} holds, as the CPU is held or has no clock "
+            "when it reads there; try at another clock"
+        )
 
 
 class Model:
@@ -129,15 +137,27 @@ class Model:
             self._c.s2_row(self._handle, lane, address) << _FIELD_BITS * n for n, lane in lanes
         )
 
+    def read(self, address: int, length: int, *, as_opcodes: bool = False) -> list[int | None]:
+        """What the CPU would read now, or None where that cannot be told. Nothing is disturbed."""
+        found = (c_int16 * length)()
+        self._c.s2_read(self._handle, address, found, length, as_opcodes)
+        return [None if byte < 0 else byte for byte in found]
+
     def peek(self, address: int, length: int) -> bytes:
-        """What the CPU would read now. The design does not notice."""
+        """Likewise, where every byte is needed."""
         found = ctypes.create_string_buffer(length)
         if not self._c.s2_peek(self._handle, address, found, length):
-            raise SimulationError(
-                "the CPU cannot read memory while it has no clock or its domain is in reset; "
-                "run on until it has one"
-            )
+            raise UnreadableError(address + self.read(address, length).index(None))
         return found.raw
+
+    def transferred(self) -> int | None:
+        """The byte that the read or write in progress will end with, if that can be told."""
+        byte: int = self._c.s2_transferred(self._handle)
+        return None if byte < 0 else byte
+
+    def can_poke(self, address: int, data: bytes) -> bool:
+        """Whether the CPU would read the bytes back after `poke`."""
+        return bool(self._c.s2_can_poke(self._handle, address, data, len(data)))
 
     def poke(self, address: int, data: bytes) -> bool:
         """Changes the bytes if they are all in RAM, and says so; otherwise changes none."""

@@ -120,6 +120,25 @@ class Probe(Model):
             self.observe(only_presets=True)
             self._c.s2_note_step(self._handle, self.clocks)
 
+    def note_step_in_progress(self, events: int) -> None:
+        """Begins a line here, for a step that began with these events before the log did."""
+        self._note(seen=events)
+
+    def note_end_of_log(self) -> None:
+        """Ends the last line here, with all of its instruction's bytes and its cycles so far."""
+        code, shared = self.code(), self.shared
+        finished = int.from_bytes(code, "little") | len(code) << 24
+        self._note(finished=finished, cycles=shared.cycles + (not shared.seen & Event.CYCLE))
+
+    def _note(self, **changes: int) -> None:
+        actual = {name: getattr(self.shared, name) for name in changes}
+        for name, value in changes.items():
+            setattr(self.shared, name, value)
+        self.observe(only_presets=True)
+        self._c.s2_note_step(self._handle, self.clocks)
+        for name, value in actual.items():
+            setattr(self.shared, name, value)
+
     def take_log(self, describe: Callable[[int, int, bytes], str]) -> bytes:
         """The lines that have ended. `describe` takes a new kind's events, address and bytes."""
         description = None

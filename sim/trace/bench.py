@@ -15,7 +15,7 @@ from studio2.firmware.images.ours import EMPTY_SLOT, GAMES, default_cartridge
 from studio2.firmware.images.reading import is_source
 
 from ..engine.library import Library
-from ..engine.model import ADDRESSES, LONGEST_RUN, Model
+from ..engine.model import ADDRESSES, LONGEST_RUN, Model, UnreadableError
 from ..engine.ports import REGISTERS
 from ..engine.probe import NOWHERE, Probe
 from ..errors import SimulationError
@@ -80,7 +80,11 @@ def names_in(
     library = machine._library
     peek = Machine(machine._roms.cartridge, system_rom=machine._roms.system_rom, design=library)
     family = library.description.family
-    return Names.found_in(peek._model.peek, cartridge, system_rom, library.program, syntax, family)
+
+    def read(address: int, length: int) -> bytes:
+        return bytes(byte or 0 for byte in peek._model.read(address, length))
+
+    return Names.found_in(read, cartridge, system_rom, library.program, syntax, family)
 
 
 class Bench(Machine):
@@ -122,7 +126,8 @@ class Bench(Machine):
 
     def poke(self, address: int, data: bytes) -> bool:
         """Says whether the bytes are all in RAM. If they are not, none changes."""
-        return self.timeline.put(Input.of_ram(self.timeline.now, address, data))
+        change = Input.of_ram(self.timeline.now, address, data)
+        return self.probe.can_poke(address, data) and self.timeline.put(change)
 
     def register(self, name: str) -> int:
         """One of `REGISTERS`."""
@@ -256,13 +261,18 @@ class Bench(Machine):
             return None
         if instruction := crossed(self.shared.fetched, self.probe.code()):
             return instruction
-        with contextlib.suppress(SimulationError):  # the CPU has no clock
+        with contextlib.suppress(SimulationError):  # memory cannot be read
             return self.instruction(self.shared.fetched)
         return None
 
     def instruction(self, address: int) -> Instruction:
         """What the CPU would find there now."""
-        return decode(address, self.peek(address, _LONGEST_INSTRUCTION))
+        [opcode] = self.probe.read(address, 1, as_opcodes=True)
+        if opcode is None:
+            raise UnreadableError(address)
+        length = len(decode(address, bytes([opcode] * _LONGEST_INSTRUCTION)).code)
+        code = bytes([opcode]) + self.peek(address + 1, length - 1)
+        return decode(address, code.ljust(_LONGEST_INSTRUCTION, b"\0"))
 
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
         """An instruction's text, and the label that it comes under."""
@@ -289,7 +299,7 @@ class Bench(Machine):
             found &= {
                 start + offset
                 for start in {at - at % _BLOCK for at in found}
-                for offset, byte in enumerate(scratch.peek(start, _BLOCK))
+                for offset, byte in enumerate(scratch.read(start, _BLOCK))
                 if byte == mark
             }
         return found.union(addresses)

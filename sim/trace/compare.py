@@ -3,18 +3,19 @@
 import collections
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from studio2.firmware.files.text import arriving_lines
+from studio2.hdl.facts import CYCLE_CLOCKS
 
 from ..engine.ports import REGISTERS
 from ..errors import SimulationError
 from ..history.progress import Progress
 from ..machine import Machine
 from .bench import Bench
-from .log import HEADING, log_lines
+from .log import HEADING, THROUGHOUT, log_lines
 from .window import Window
 
 _CONTEXT = 4  # lines that agree
@@ -23,7 +24,8 @@ _LINE = re.compile(
     r" *(?P<frame>\d+) +(?P<line>\d+|-) +(?P<clock>\d{1,18})  "
     r"(?:(?P<address>[0-9A-F]{4})  (?P<bytes>[0-9A-F ]{8}) .*| +(?P<cycle>\(DMA\)|\(interrupt\)) *)"
     r" (?P<cycles>\d+)  (?P<D>\w\w) (?P<DF>\d)  (?P<X>\w) (?P<P>\w) (?P<IE>\d)  (?P<Q>\d)"
-    r"(?P<changed> +R\w=\w{4}(?: R\w=\w{4})*)? *",
+    r"(?P<changed> +R\w=\w{4}(?: R\w=\w{4})*)?"
+    r"(?: +(?P<unfinished>\(in progress(?: throughout)?\)))? *",
     re.ASCII,
 )
 # A cause comes before its effects. The labels and the instructions' texts do not count.
@@ -37,6 +39,7 @@ _FIELDS = {
     "clock": "the clock",
     "frame": "the frame",
     "line": "the scan line",
+    "unfinished": "the step's note",
 }
 
 _Step = re.Match[str]
@@ -45,6 +48,7 @@ _Step = re.Match[str]
 class Difference(NamedTuple):
     before: list[str]  #: The last lines that agree.
     steps: tuple[_Step | None, _Step | None]  #: None where a run has no more.
+    field: str | None  #: The first of `_FIELDS` that differs, if both have a step.
 
     @property
     def clock(self) -> int:
@@ -54,14 +58,13 @@ class Difference(NamedTuple):
         a, b = self.steps
         first = a if a and int(a["clock"]) == self.clock else b
         assert first
-        if a and b:
-            field = next(name for name in _FIELDS if a[name] != b[name])
+        if a and b and (field := self.field):
             values = ((step[field] or "").strip() or "none" for step in (a, b))
             what = (
                 f"{_FIELDS[field]} is {next(values)} in the first, and {next(values)} in the second"
             )
         else:
-            what = f"only the {'first' if a else 'second'} finishes this step"
+            what = f"only the {'first' if a else 'second'} has this step"
         yield f"The runs first differ in frame {first['frame']}, at clock {self.clock}: {what}."
         yield from (f"{number}: {name}" for number, name in enumerate(names, 1))
         yield from (f"  {line}" for line in [HEADING.rstrip(), *self.before])
@@ -75,11 +78,11 @@ def compare_logs(paths: tuple[Path, Path]) -> tuple[Difference | None, int]:
     start = max(int(step["clock"]) if step else 0 for step in firsts)
     a, b = (
         itertools.dropwhile(
-            lambda step: int(step["clock"]) < start, itertools.chain(filter(None, [first]), log)
+            lambda step: _reach(step) < start, itertools.chain(filter(None, [first]), log)
         )
         for first, log in zip(firsts, logs, strict=True)
     )
-    difference, agreed = _first_difference(zip(a, b, strict=False))
+    difference, agreed = _first_difference(zip(a, b, strict=False), _differing_so_far)
     if not (difference or agreed):
         raise SimulationError("these logs have no clock in common; trace the same frames of both")
     return difference, agreed
@@ -98,13 +101,12 @@ def compare_runs(
             bench.run_to(min(start + step, clocks))
         if benches[0].shared.digest != benches[1].shared.digest:
             break
-    else:
-        return None
+    # If the digests agree, the last steps may yet differ, as they have not ended.
     for bench in benches:
         bench.probe.watch(0)
         bench.seek(start - step)
     logs = (map(_parse, log_lines(Window(bench, 0, end_clock=clocks))) for bench in benches)
-    return _first_difference(itertools.zip_longest(*logs))[0]  # type: ignore[arg-type]
+    return _first_difference(itertools.zip_longest(*logs), _differing)[0]  # type: ignore[arg-type]
 
 
 def first_other_picture(machines: Sequence[Machine], frames: int) -> int | None:
@@ -115,13 +117,38 @@ def first_other_picture(machines: Sequence[Machine], frames: int) -> int | None:
     return None
 
 
+def _reach(step: _Step) -> int:
+    """Its first clock; or for a log's last, such as a long IDL, a clock that it surely lasts to."""
+    whole_cycles = max(0, int(step["cycles"]) - 2) if step["unfinished"] else 0
+    return int(step["clock"]) + whole_cycles * CYCLE_CLOCKS
+
+
+def _differing(a: _Step, b: _Step, fields: Iterable[str] = _FIELDS) -> str | None:
+    return next((name for name in fields if a[name] != b[name]), None)
+
+
+def _differing_so_far(a: _Step, b: _Step) -> str | None:
+    """Two logs may end at different clocks, so only what a last step has settled counts."""
+    if not (a["unfinished"] or b["unfinished"]):
+        return _differing(a, b)
+    codes = sorted(((step["bytes"] or "").strip() for step in (a, b)), key=len)
+    fields = ["cycle", "address", *["bytes"] * (not codes[1].startswith(codes[0]))]
+    if THROUGHOUT not in (a["unfinished"], b["unfinished"]):
+        shorter = min(a, b, key=lambda step: (int(step["cycles"]), not step["unfinished"]))
+        fields += ["cycles"] * (not shorter["unfinished"]) + ["clock", "frame", "line"]
+    return _differing(a, b, fields)
+
+
 def _first_difference(
     pairs: Iterator[tuple[_Step | None, _Step | None]],
+    differing: Callable[[_Step, _Step], str | None],
 ) -> tuple[Difference | None, int]:
     before, agreed = collections.deque[str](maxlen=_CONTEXT), 0
     for a, b in pairs:
-        if not (a and b and a.groups() == b.groups()):
-            return Difference(list(before), (a, b)), agreed
+        if not (a and b):
+            return Difference(list(before), (a, b), None), agreed
+        if a.groups() != b.groups() and (field := differing(a, b)):
+            return Difference(list(before), (a, b), field), agreed
         before.append(a[0])
         agreed += 1
     return None, agreed

@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
-from ..engine.probe import Event
+from ..engine.probe import NOWHERE, Event
 from .bench import Bench, crossed
 from .signals import Signal
 from .window import Window
@@ -15,6 +15,8 @@ HEADING = (
     f"{'frame':>6} line {'clock':>11}  addr  {'bytes':8}  {'label':22}  {'instruction':24}"
     "  cycles  D  DF X P IE Q  changed\n"
 )
+#: These end the last line, if its step has not ended; the second, if it began before the window.
+IN_PROGRESS, THROUGHOUT = "(in progress)", "(in progress throughout)"
 _BYTECODE_HEADING = HEADING.replace("instruction", "bytecode   ").replace("D  DF X P IE Q  ", "")
 
 
@@ -26,22 +28,42 @@ def write_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
 def write_bytecode_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     """An instruction's cycles and changes include those of any interrupt that it meets."""
     bench, interpreter, event = window.bench, window.bench.interpreter, Event.BYTECODE.value
-    shared, begun, cycles, before = bench.shared, "", 0, dict[str, str]()
+    shared = bench.shared
     shared.stop_anywhere = event
     file.write(_BYTECODE_HEADING.encode())
-    for events in itertools.chain([shared.seen], window.steps()):
-        if not events & event:
-            continue
-        after, instruction = interpreter.variables(), interpreter.instruction(shared.bytecode)
-        if begun:
-            changed = " ".join(
-                f"{name}={new}" for name, new in after.items() if new != before[name]
-            )
-            line = f"{begun}  {(shared.cycles - cycles) % (1 << 32):6}  {changed}"
-            file.write(f"{line.rstrip()}\n".encode())
+
+    def begin() -> _Begun:
+        instruction = interpreter.instruction(shared.bytecode)
         text, label = interpreter.describe(shared.bytecode, instruction)
         what = _columns(shared.bytecode, instruction.code, label, text)
-        begun, cycles, before = f"{_time(bench, bench.line)}  {what}", shared.cycles, after
+        return _Begun(f"{_time(bench, bench.line)}  {what}", shared.cycles, interpreter.variables())
+
+    earlier = None if shared.seen & event or shared.bytecode == NOWHERE else begin()
+    begun = None
+    try:
+        for events in itertools.chain([shared.seen], window.steps()):
+            if events & event:
+                last, begun = begun, begin()
+                if last:
+                    file.write(last.line(begun.cycles, begun.variables))
+    finally:
+        if (last := begun or earlier) and not shared.seen & event:
+            cycles = shared.cycles + (not shared.seen & Event.CYCLE)
+            note = IN_PROGRESS if begun else THROUGHOUT
+            file.write(last.line(cycles, interpreter.variables(), note))
+
+
+class _Begun(NamedTuple):
+    """An instruction of bytecode, and how things stood as it began."""
+
+    columns: str
+    cycles: int
+    variables: dict[str, str]
+
+    def line(self, cycles: int, variables: dict[str, str], note: str = "") -> bytes:
+        changed = (f"{n}={new}" for n, new in variables.items() if new != self.variables[n])
+        parts = self.columns, f"{(cycles - self.cycles) % (1 << 32):6}", " ".join(changed), note
+        return f"{'  '.join(filter(None, parts))}\n".encode()
 
 
 def _time(bench: Bench, line: int | None) -> str:
@@ -57,7 +79,7 @@ def log_lines(window: Window) -> Iterator[str]:
 
 
 def _pages(window: Window) -> Iterator[bytes]:
-    """The registers are as each step leaves them. Steps that the window cuts are left out."""
+    """The registers are as each step leaves them, and in the last line as the window does."""
     bench, probe = window.bench, window.bench.probe
 
     def describe(events: int, address: int, code: bytes) -> str:
@@ -68,8 +90,38 @@ def _pages(window: Window) -> Iterator[bytes]:
         return _columns(address, instruction.code if instruction else code, label, text)
 
     probe.start_log(_STARTS)
+    # The step that the window opens in has a line only if it lasts to the end, as IDL may.
+    earlier = 0 if probe.shared.seen & _STARTS else _step_in_progress(bench)
+    if earlier:
+        probe.note_step_in_progress(earlier)
+
+    def finished_lines() -> bytes:
+        nonlocal earlier
+        page = probe.take_log(describe)
+        if page and earlier:
+            earlier, page = 0, page.partition(b"\n")[2]
+        return page
+
+    def last_lines() -> Iterator[bytes]:
+        yield finished_lines()
+        if not probe.shared.seen & _STARTS:
+            probe.note_end_of_log()
+            if line := probe.take_log(describe):
+                yield line.rstrip() + f"  {THROUGHOUT if earlier else IN_PROGRESS}\n".encode()
+
     try:
         for _ in window.steps():
-            yield probe.take_log(describe)
+            yield finished_lines()
+    except KeyboardInterrupt:
+        yield from last_lines()
+        raise
+    else:
+        yield from last_lines()
     finally:
         probe.shared.logged = 0
+
+
+def _step_in_progress(bench: Bench) -> int:
+    """The event that began it, or 0 if no instruction is known to have been fetched."""
+    by_state = {"DMA_IN": _DMA, "DMA_OUT": _DMA, "INTERRUPT": Event.INTERRUPT.value}
+    return by_state.get(bench.state, _FETCH if bench.probe.code() else 0)

@@ -60,12 +60,18 @@ class _Tape(Probe):
         """Whether the instruction in hand is on the tape. At power-on, that is the first."""
         return bool(self._fetches) and (self._fetches[0] <= self._at or not self._start)
 
+    @property
+    def is_past_its_last_fetch(self) -> bool:
+        return self._at >= self._fetches[-1]
+
     def observe(self, *, only_presets: bool = False) -> int:
         for name, place in self._places.items():
             self.words[place.offset] = self._samples[self._at][name]
         return ctypes.addressof(self.words)
 
     def code(self) -> bytes:
+        if not self.has_fetched:
+            return b""
         end = next((at for at in self._fetches[1:] if at > self._at), len(self._codes))
         return code_bytes(self._codes[end - 1])
 
@@ -121,4 +127,8 @@ class Playback(Bench):
         return crossed(self.shared.fetched, self.probe.code())
 
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
-        return super().describe(address, instruction) if self._tape.has_fetched else (_UNKNOWN, "")
+        if not self._tape.has_fetched:
+            return _UNKNOWN, ""
+        text, label = super().describe(address, instruction)
+        is_last = self._tape.is_past_its_last_fetch and address == self.shared.fetched
+        return _UNKNOWN if is_last and not instruction else text, label

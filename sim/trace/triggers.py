@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from studio2.firmware.asm.bytecode import INDEX
 from studio2.firmware.images.names import Names
+from studio2.hdl.facts import PAGE_SIZE
 
 from ..engine.ports import REGISTERS, SMALL_REGISTERS
 from ..engine.probe import Event
@@ -66,6 +67,23 @@ class Condition(NamedTuple):
         return cls(AT[kind], names.span(rest))
 
 
+class WatchedRam(NamedTuple):
+    """Bytes that are written. A design may switch banks, so each write is asked where it goes."""
+
+    addresses: range  #: As given. A write to one of these counts in any bank.
+    cells: frozenset[int]  #: The RAM that they reached then.
+
+    def is_reached(self, bench: Bench, address: int) -> bool:
+        if address in self.addresses:
+            return True
+        [cell] = bench.probe.cells(address, 1)
+        if self.cells or not cell:
+            return cell in self.cells
+        # There was no RAM, as under a boot ROM, but there may be now.
+        alike = self.addresses[(address - self.addresses.start) % PAGE_SIZE :: PAGE_SIZE]
+        return any(bench.probe.cells(each, 1) == [cell] for each in alike)
+
+
 @dataclass(frozen=True)
 class Trigger:
     text: str
@@ -73,6 +91,7 @@ class Trigger:
     addresses: frozenset[int] = frozenset()  #: With none, any.
     frames: frozenset[int] = frozenset()  #: Those that begin with the key going down.
     registers: int = 0  #: A bit for each of `REGISTERS`.
+    ram: WatchedRam | None = None  #: If there is one, it decides in place of `addresses`.
 
     @classmethod
     def parse(cls, text: str, bench: Bench) -> "Trigger":
@@ -84,7 +103,11 @@ class Trigger:
         elif events == Event.FETCH and bench.interpreter.exists:
             events |= Event.BYTECODE
         if events:
-            return cls(text, events.value, frozenset(bench.mirrors(addresses or range(0))))
+            ram = None
+            if events == Event.WRITE and addresses and not bench.probe.library.is_console:
+                cells = bench.probe.cells(addresses.start, len(addresses))
+                ram = WatchedRam(addresses, frozenset(cells) - {0})
+            return cls(text, events.value, frozenset(bench.mirrors(addresses or range(0))), ram=ram)
         frames = frozenset(at for at, name in bench.key_starts() if key in (None, name))
         if not frames:
             raise SimulationError(
@@ -99,6 +122,8 @@ class Trigger:
             return False
         if self.registers:
             return bool(bench.shared.changed & self.registers)
+        if self.ram:
+            return self.ram.is_reached(bench, bench.shared.address)
         return not self.addresses or bench.shared.address in self.addresses
 
 
@@ -109,7 +134,7 @@ def arm(bench: Bench, triggers: Iterable[Trigger], anywhere: int = 0) -> None:
     for trigger in triggers:
         for address in trigger.addresses:
             stop_at[address] |= trigger.events
-        if not trigger.addresses:
+        if trigger.ram or not trigger.addresses:
             anywhere |= trigger.events
         registers |= trigger.registers
     bench.shared.stop_anywhere = anywhere

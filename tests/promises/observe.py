@@ -214,7 +214,9 @@ def runs(folder):
         for flag in ("--raw-video", "--wav", "--dump-ram")
     }
     window = ("--from-frame", 11, "--clocks", 20_000, "-o")
-    found["log"] = digest(written(".txt", "trace", *setup, *window))
+    # Releases up to 5b2d468 left out the step that the window ends in.
+    log = written(".txt", "trace", *setup, *window).splitlines(keepends=True)
+    found["log"] = digest(b"".join(line for line in log if b"(in progress)" not in line))
     machine = Machine(game, system_rom=load_system_rom(rom), keys=KeyScript.read(keys))
     machine.run_frames(12)
     machine.press("B3")

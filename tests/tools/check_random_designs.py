@@ -10,6 +10,7 @@ import tempfile
 
 from studio2.sim import SimulationError
 from tests.sim.engine.random_designs import check_random_design
+from tests.sim.engine.random_memories import check_random_memory
 
 
 def main():
@@ -21,7 +22,8 @@ def main():
         for seed in range(arguments.seed, arguments.seed + arguments.designs):
             try:
                 check_random_design(seed)
-            except SimulationError as error:
+                check_random_memory(seed)
+            except (SimulationError, AssertionError) as error:
                 failures += 1
                 print(f"seed {seed}: {error}", flush=True)
     print(f"{arguments.designs - failures} of {arguments.designs} designs agree")

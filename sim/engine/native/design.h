@@ -98,11 +98,16 @@ public:
         std::memcpy(&variables, &state.variables, sizeof variables);
     }
 
-    ~Excursion() {
+    Excursion(const Excursion &) = delete;
+
+    ~Excursion() { undo(); }
+
+    void undo() {
         for (size_t i = journal.size(); i--;)
             std::memcpy(journal[i].row, &journal[i].before, journal[i].size);
         std::memcpy(&state.variables, &variables, sizeof variables);
         state.oscillating = oscillating;
+        journal.clear();
     }
 
     // One clock. Returns the taps as they were before its closing edge.
@@ -131,7 +136,7 @@ INLINE uint64_t nanoseconds_at(uint64_t half) {
     return half / HALVES * NANOSECONDS + (half % HALVES * NANOSECONDS + HALVES / 2) / HALVES;
 }
 
-// How long an excursion waits for a CPU whose clock is divided, or has stopped.
+// How long an excursion waits for a CPU that is in a wait state, or has a slower clock.
 constexpr uint32_t PATIENCE = 4096;
 
 } // namespace

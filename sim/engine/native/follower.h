@@ -71,20 +71,29 @@ struct Follower {
             ahead.skim(taps, [](uint32_t, uint32_t) { return false; });
             return !(has_all = ahead.code >> COUNT_SHIFT >= wanted);
         };
-        for (uint32_t waited = 0; waited < PATIENCE; waited++) {
+        for (uint32_t waited = 0; waited < LONGEST_CODE * PATIENCE; waited++) {
             if (ahead.opening(design.taps()) & FETCH)
                 return ahead.finished;
             // A byte is final once the CPU has moved on from the clock that takes it.
             if (ahead.position >= wanted)
-                break;
+                return ahead.code;
             if (is_steady(design.variables) &&
                 cycle<false>(design.variables, design.memories, &excursion.journal, nullptr, follow))
                 continue;
             if (has_all)
-                break;
+                return ahead.code;
+            if constexpr (!ONE_EDGE)
+                ahead.closing(design.taps());
             ahead.closing(excursion.tick());
         }
-        return ahead.code;
+        return ahead.taken();
+    }
+
+    // The bytes so far, without one that is on the bus while the CPU waits for it.
+    INLINE Code taken() const {
+        if (code >> COUNT_SHIFT <= position)
+            return code;
+        return (code & ((1u << 8 * position) - 1)) | position << COUNT_SHIFT;
     }
 
 private:
@@ -95,6 +104,8 @@ private:
         uint32_t events = CYCLE | (taps.line != line) * LINE | (taps.sc == CODE_FETCH) * FETCH |
                           (taps.sc == CODE_INTERRUPT) * INTERRUPT |
                           (taps.sc == CODE_DMA && sc != CODE_DMA) * DMA;
+        if (taps.state == RESET_STATE)
+            code = taken(), position = LONGEST_CODE;
         cycles++, line = taps.line, sc = taps.sc, finished = code;
         if (events & FETCH)
             fetched = taps.address, code = position = 0;

@@ -133,10 +133,18 @@ EXPORT void s2_set_register(Handle *handle, uint32_t number, uint32_t value) {
         Probe{*handle->shared}.look_again(machine);
 }
 
-// Says whether the CPU could be made to read them.
+// Gives each byte that the CPU would read or fetch, or -1 where that cannot be told.
+EXPORT void s2_read(Handle *handle, uint32_t address, int16_t *bytes, size_t count, bool as_opcodes) {
+    Access access(handle->machine->state, as_opcodes ? Bus::OPCODES : Bus::DATA);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = access.read(address + i);
+}
+
+// Likewise, but it says only whether all of them can be told.
 EXPORT bool s2_peek(Handle *handle, uint32_t address, uint8_t *bytes, size_t count) {
+    Access access(handle->machine->state);
     for (size_t i = 0; i < count; i++) {
-        int byte = Access(handle->machine->state).read(uint16_t(address + i));
+        int byte = access.read(address + i);
         if (byte == NO_ANSWER)
             return false;
         bytes[i] = byte;
@@ -144,24 +152,22 @@ EXPORT bool s2_peek(Handle *handle, uint32_t address, uint8_t *bytes, size_t cou
     return true;
 }
 
-// Changes all of the bytes if they are all in RAM, and says so; otherwise none.
+EXPORT bool s2_can_poke(Handle *handle, uint32_t address, const uint8_t *bytes, size_t count) {
+    return can_poke(handle->machine->state, address, bytes, count);
+}
+
 EXPORT bool s2_poke(Handle *handle, uint32_t address, const uint8_t *bytes, size_t count) {
-    State &state = handle->machine->state;
-    for (size_t i = 0; i < count; i++)
-        if (rows_at(state, uint16_t(address + i), bytes[i]).empty())
-            return false;
-    for (size_t i = 0; i < count; i++)
-        poke(state, uint16_t(address + i), bytes[i]);
-    return true;
+    return poke(handle->machine->state, address, bytes, count);
 }
 
 // For each address, a number that only its mirrors share, or 0 if it is not RAM.
 EXPORT void s2_cells(Handle *handle, uint32_t address, uint64_t *cells, size_t count) {
-    State &state = handle->machine->state;
-    bool answers = Access(state).read(address) != NO_ANSWER;
+    Access access(handle->machine->state);
     for (size_t i = 0; i < count; i++)
-        cells[i] = answers ? cell_at(state, uint16_t(address + i)) : 0;
+        cells[i] = access.cell(address + i);
 }
+
+EXPORT int32_t s2_transferred(Handle *handle) { return transferred(handle->machine->state); }
 
 EXPORT size_t s2_snapshot_size() { return sizeof(Snapshot); }
 

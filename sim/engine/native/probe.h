@@ -40,7 +40,11 @@ struct Probe {
     Shared &shared;
     Logger *logger;
 
-    INLINE void first_half(Machine &) {}
+    // The CPU's own edge may be the falling one.
+    INLINE void first_half(Machine &machine) {
+        if constexpr (!ONE_EDGE)
+            machine.follower.closing(machine.state.taps());
+    }
 
     INLINE void second_half(Machine &machine, const Taps &taps) { machine.follower.closing(taps); }
 
@@ -119,7 +123,7 @@ struct RecordingProbe : Probe {
     Recorder &recorder;
     uint32_t *words;
 
-    void first_half(Machine &machine) { sample(machine, 0); }
+    void first_half(Machine &machine) { Probe::first_half(machine), sample(machine, 0); }
 
     void second_half(Machine &machine, const Taps &taps) {
         Probe::second_half(machine, taps);

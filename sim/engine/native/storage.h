@@ -41,9 +41,10 @@ struct Lane : Field {
     const char *image;
 };
 
+// Some bits of a variable, and a value for them.
 struct Setting {
     int field;
-    Word value;
+    Word value, mask;
 };
 
 // An observed word that may take a new value in a clock of an unrolled cycle.

@@ -55,12 +55,13 @@ class _Header:
             taps[name] = signals[survey.name(cpu, name)]
         taps["line"] = netlist.bits(survey.display._beam()[0]) if survey.display else ()
 
-        always = [(netlist.overruled, 0)]
+        always = [(bits, 0) for bits in netlist.overruled.values()]
         expected = [[*always, *self._levels(levels)] for levels in insides.ordinary_cycle]
         assumed = (bits for levels in expected for bits, _ in levels)
         self._plan = plan = schedule(circuit, join([*signals.values(), *taps.values(), *assumed]))
         self._signals = {name: self._settled(bits) for name, bits in signals.items() if bits}
         self._taps = {name: self._settled(bits) for name, bits in taps.items()}
+        self._control = {name: self._signals[survey.name(cpu, name)] for name in ("clear_n", "n")}
         expected = [[(self._settled(b), v) for b, v in levels] for levels in expected]
         self._fields = {variable: index for index, variable in enumerate(plan.stored)}
 
@@ -125,6 +126,12 @@ class _Header:
         yield "INLINE Taps sense(const Variables &now, const Memories &rows) {"
         yield from [*body.lines, f"return {result};\n}}"]
 
+        body = cpp.Body(graph, tables)
+        result = cpp.taps(body, self._control)
+        yield "struct Control { uint32_t clear_n, n; };"
+        yield "INLINE Control sense_control(const Variables &now, const Memories &rows) {"
+        yield from [*body.lines, f"return {result};\n}}"]
+
         yield from cpp.observe(cpp.Body(graph, tables), self._words, self._preset_words)
         yield from cpp.cycles(tables, self._cycles)
 
@@ -135,15 +142,22 @@ class _Header:
             self._fields[n] for n in variables if n in self._fields and n not in self._circuit.wires
         ]
 
+    def _settings(self, levels: Levels) -> Iterator[str]:
+        for value, level in levels:
+            signal = Value.cast(value)
+            whole, part = sliced(signal) or (signal, slice(0, len(signal)))
+            for field in self._fields_of(self._bits(whole)):
+                yield f"{{{field}, {level << part.start}, {(1 << part.stop) - (1 << part.start)}}}"
+
     def _bindings(self) -> Iterator[str]:
         survey, netlist, insides = self._survey, self._netlist, self._survey.insides
         registers = {**insides.signals, "q": survey.cpu.q}
         fields = {
             "clock": (self._circuit.clock,),
-            "overruled": netlist.overruled,
-            "mwr_n": self._bits(survey.cpu.mwr_n),
+            **{f"{name}_overruled": bits for name, bits in netlist.overruled.items()},
             "selected": self._bits(insides.selected),
-            **{name: self._bits(registers[name]) for name in ("address", *SMALL_REGISTERS)},
+            **{name: self._bits(registers[name]) for name in ("address", "opcode")},
+            **{name: self._bits(registers[name]) for name in SMALL_REGISTERS},
             **{name: netlist.inputs.get(name, ()) for name in CONSOLE_INPUTS},
         }
         for name, bits in fields.items():
@@ -151,13 +165,11 @@ class _Header:
         small = ", ".join(f"{name.upper()}_FIELD" for name in SMALL_REGISTERS)
         yield f"constexpr int SMALL_REGISTERS[] = {{{small}}};"
         yield f"constexpr const Lane &SCRATCH_PAD = LANES[{netlist.lanes[insides.scratch_pad][0]}];"
-        for name, levels in {"READ": insides.read_cycle, "WRITE": insides.write_cycle}.items():
-            settings = (
-                f"{{{field}, {level:d}}}"
-                for bits, level in self._levels(levels)
-                for field in self._fields_of(bits)
-            )
-            yield f"constexpr Setting {name}_CYCLE[] = {{{', '.join(settings)}}};"
+        inputs = [field for bits in netlist.inputs.values() for field in self._fields_of(bits)]
+        yield f"constexpr int INPUT_FIELDS[] = {{{', '.join(map(str, inputs or [_ABSENT]))}}};"
+        for name in "fetch_cycle read_cycle write_cycle writing no_write no_port".split():  # noqa: SIM905
+            settings = ", ".join(self._settings(getattr(insides, name)))
+            yield f"constexpr Setting {name.upper()}[] = {{{settings}}};"
         memories = {
             "SYSTEM_ROM": survey.memory_map and survey.memory_map.rom,
             "CARTRIDGE": survey.slot and survey.slot.rom,
@@ -232,6 +244,8 @@ def _constants(insides: Insides, raster: facts.Raster) -> Iterable[str]:
         for name in ("clock_hz", "frame_clocks", "picture_bytes")
     }
     values["CARTRIDGE_START"] = facts.CARTRIDGE_PAGES[0] * facts.PAGE_SIZE
+    values["LOW_ADDRESS_CLOCK"] = insides.low_address_clock
+    values["RESET_STATE"] = next(n for n, name in insides.states.items() if name == "RESET")
     values["PIXEL_BITS"] = len(raster.pixel_ports)
     spans = {
         "SYNC_LINES": raster.sync_lines,

@@ -52,11 +52,12 @@ class Netlist:
         memories = zip(survey.memories.values(), self._lanes.values(), strict=True)
         self.lanes: dict[MemoryData, range] = dict(memories)
 
-        #: High only in the debugger's copy of the state, to run a CPU that is stopped.
-        self.overruled = circuit.declare("overruled", 1)
-        for pin in survey.running:
+        #: By the pin that each holds high, in the debugger's copy of a CPU that is stopped.
+        self.overruled: dict[str, Bits] = {}
+        for name, pin in (("clear", survey.cpu.clear_n), ("wait", survey.cpu.wait_n)):
+            self.overruled[name] = circuit.declare(f"{name}_overruled", 1)
             [net] = source.signals[pin]
-            self._nets[net] = self._graph.any((self._nets[net], *self.overruled))
+            self._nets[net] = self._graph.any((self._nets[net], *self.overruled[name]))
 
         for number, cell in enumerate(source.cells):
             self._translate(number, cell)

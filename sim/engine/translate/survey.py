@@ -34,7 +34,6 @@ class Survey:
             )
         [self.cpu] = cpus
         self.insides = self.cpu._insides()
-        self.running = [_signal(pin) for pin in self.insides.running]
         self.display = self._only(CDP1861) or self._only(CDP1864)
         #: The console whose television and clock rate the design gets.
         self.facts = facts.STUDIO3 if isinstance(self.display, CDP1864) else facts.STUDIO2

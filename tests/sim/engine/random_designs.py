@@ -75,7 +75,10 @@ class RandomDesign(wiring.Component):
         m.submodules.cpu = cpu if slow is None else EnableInserter(slow)(cpu)
         m.d.comb += [read.addr.eq(cpu.ma), write.addr.eq(cpu.ma), cpu.data_in.eq(read.data)]
         m.d.comb += [write.data.eq(cpu.data_out | 1), write.en.eq(~cpu.mwr_n)]
-        m.d.comb += [cpu.clear_n.eq(~self.clear), cpu.wait_n.eq(~self.pause)]
+        waited, wait_states = Signal(4), chance.choice([0, 0, 2, 9])
+        m.d.sync += waited.eq(Mux(cpu.mrd_n, 0, waited + (waited < wait_states)))
+        ready = cpu.mrd_n | (waited == wait_states)
+        m.d.comb += [cpu.clear_n.eq(~self.clear), cpu.wait_n.eq(~self.pause & ready)]
         requests = Cat(cpu.int_n, cpu.dma_in_n, cpu.dma_out_n)
         m.d.comb += [
             requests.eq(~Mux(self._pool[0][8:12], 0, self._pool[0])),

@@ -181,7 +181,8 @@ def test_wide_ports_and_falling_edges_are_traced(studio2, suffix):
 )
 def test_the_log_and_the_debugger_follow_the_cpu_at_its_own_speed(studio2, name, clocks):
     studio2("trace", name, "--clocks", 6 * clocks, "-o", "t.txt")
-    heading, *lines = Path("t.txt").read_text().splitlines()
+    heading, *lines, last = Path("t.txt").read_text().splitlines()
+    assert " inc r2 " in last and last.endswith("(in progress)")
     columns = [heading.index(word) for word in ("bytes", "instruction", "cycles", "D  DF")]
     assert [line[columns[0] :][:8].strip() for line in lines] == [
         "F8 5A",
@@ -210,7 +211,7 @@ def test_the_log_has_what_crossed_the_bus_when_memory_changes_at_each_read():
     machine = Bench(Setup(None, None, KeyScript(), Names(), open_library(lambda: Tiny(scramble))))
     write_trace(Window(machine, 0, end_clock=80), [], Path("t.txt"))
     lines = Path("t.txt").read_text().splitlines()[1:]
-    assert [line.split()[4] for line in lines] == ["E0", "E1", "E2", "E3"]
+    assert [line.split()[4] for line in lines] == ["E0", "E1", "E2", "E3", "E4"]
 
 
 def test_a_design_with_a_slot_takes_a_cartridge_and_has_its_labels(studio2):
@@ -221,12 +222,11 @@ def test_a_design_with_a_slot_takes_a_cartridge_and_has_its_labels(studio2):
     assert "agrees" in studio2("check", "WithIdioms", "blackjack", "--clocks", 50)
 
 
-def test_memory_cannot_be_read_while_the_cpu_has_no_clock():
+def test_memory_can_be_read_while_an_input_holds_the_domain_in_reset():
     machine = Machine(design=designs.with_a_reset_input)
-    assert machine.read_ram(0, 2) == designs.PROGRAM[:2]
     machine.set_input("reset", 1)
-    with pytest.raises(SimulationError, match="in reset"):
-        machine.read_ram(0, 2)
+    machine.run_clocks(3)
+    assert machine.read_ram(0, 2) == designs.PROGRAM[:2]
 
 
 def test_clocks_that_never_come_to_rest_are_reported():

@@ -1,0 +1,236 @@
+// Bus cycles that the design's own CPU is made to run, in an excursion that leaves no trace.
+// They keep to the bus's rules: the cycle in progress ends first, and WAIT stretches each one.
+#pragma once
+
+#include "registers.h"
+
+namespace {
+
+constexpr int NO_ANSWER = -1;
+
+class Bus {
+public:
+    enum Mode {
+        DATA,
+        OPCODES,  // reads are fetches, which a design can tell from other reads
+        NO_WAITS, // WAIT and CLEAR are ignored, so a slow memory reads as rubbish
+    };
+
+    State &state;
+    Excursion excursion; // as far as the start of a cycle
+    bool is_ready = false;
+    bool is_forced = false; // WAIT or CLEAR was overruled, so the memory may not be listening
+
+    explicit Bus(State &state, Mode mode = DATA) : state(state), excursion(state), mode(mode) {
+        if (mode == NO_WAITS) {
+            force(0);
+            is_ready = finish_cycle();
+            return;
+        }
+        is_ready = (is_out_of_reset() && start()) || start_with_inputs_at_rest() || start() ||
+                   start_by_force(false) || start_by_force(true);
+    }
+
+    // These two go on from one cycle to the next, within the caller's own excursion.
+    int read(Excursion &trip, uint32_t address) {
+        bool is_fetch = mode == OPCODES;
+        is_fetch ? set(FETCH_CYCLE) : set(READ_CYCLE);
+        return cycle(trip, address) ? state.get(is_fetch ? OPCODE_FIELD : D_FIELD) : NO_ANSWER;
+    }
+
+    bool write(Excursion &trip, uint32_t address, uint8_t byte) {
+        set(WRITE_CYCLE);
+        state.put(D_FIELD, byte);
+        return cycle(trip, address);
+    }
+
+    // No read sees what another did, such as switching a bank.
+    int read(uint32_t address) {
+        Excursion trip(state);
+        return read(trip, address);
+    }
+
+private:
+    // A CPU that must be forced is single-stepped, to give a slow memory its time.
+    static constexpr uint32_t SLOW_STEP = 256, NEVER = ~0u;
+
+    Mode mode;
+    uint32_t overrule_after = NEVER; // clocks of WAIT
+
+    // Whether the CPU ends its cycle, and can then read its own program. If not, that is undone.
+    bool start() {
+        if (finish_cycle() && can_read())
+            return true;
+        excursion.undo();
+        return false;
+    }
+
+    bool can_read() { return read(get_register(state, state.get(P_FIELD))) != NO_ANSWER; }
+
+    // For Pause, Load and Reset. An input that does not hold the CPU may select a bank, and stays.
+    bool start_with_inputs_at_rest() {
+        std::vector<int> resting;
+        for (int field : INPUT_FIELDS)
+            if (field >= 0 && field != CE_FIELD && state.get(field) != FIELDS[field].init)
+                resting.push_back(field);
+        auto start_without = [&](int kept) {
+            excursion.undo();
+            for (int field : resting)
+                if (field >= 0 && field != kept)
+                    state.put(field, FIELDS[field].init);
+            state.settle(&excursion.journal);
+            return start();
+        };
+        if (resting.empty() || !start_without(-1))
+            return false;
+        for (int &field : resting)
+            if (start_without(field))
+                field = -1;
+        return start_without(-1);
+    }
+
+    // For a CPU that the design holds by itself: in this cycle only, or in all.
+    bool start_by_force(bool always) {
+        force(SLOW_STEP);
+        bool finished = finish_cycle();
+        if (!always)
+            force(NEVER);
+        if (finished && can_read())
+            return is_forced = true;
+        excursion.undo();
+        return false;
+    }
+
+    void force(uint32_t after) {
+        overrule_after = after;
+        state.put(CLEAR_OVERRULED_FIELD, after != NEVER);
+        state.settle(&excursion.journal);
+    }
+
+    // A write or a port's strobe that the design has yet to see is left out, so that memory stays as
+    // it is now. Anything else must run to its end, or the next read could meet this one's leavings.
+    bool finish_cycle() {
+        if (!await_end_of_reset())
+            return false;
+        Taps taps = state.taps();
+        bool is_stalled = (taps.clock || port()) && !moves_on();
+        if (taps.clock == 0 && !(port() && (is_stalled || !ONE_EDGE)))
+            return true;
+        // N lines that rose as a cycle began may be a clock, which must not fall before its data.
+        for (uint32_t cycles = 0; cycles < 2; cycles++) {
+            if (holds(WRITING) && (state.taps().mwr_n || !is_stalled))
+                set(NO_WRITE), state.settle(&excursion.journal);
+            while (state.taps().clock != LAST_CLOCK) {
+                if (!step(excursion))
+                    return false;
+                if (state.taps().clock == LAST_CLOCK && port())
+                    set(NO_PORT), state.settle(&excursion.journal);
+            }
+            if (!step(excursion))
+                return false;
+            if (ONE_EDGE || !port())
+                break;
+        }
+        return true;
+    }
+
+    bool await_end_of_reset() {
+        for (uint32_t waited = 0; !is_out_of_reset(); waited++)
+            if (waited == PATIENCE || !changes_in_a_tick(excursion))
+                return false;
+        return true;
+    }
+
+    bool moves_on() {
+        Excursion trip(state);
+        uint32_t clock = state.taps().clock;
+        trip.tick();
+        return state.taps().clock != clock;
+    }
+
+    bool cycle(Excursion &trip, uint32_t address) {
+        state.put(ADDRESS_FIELD, address);
+        state.settle(&trip.journal);
+        for (uint32_t clock = 0; clock < CYCLE_CLOCKS; clock++)
+            if (!step(trip))
+                return false;
+        return true;
+    }
+
+    // One of the CPU's own clocks. It fails if that never comes, or if a reset cuts it short.
+    bool step(Excursion &trip) {
+        uint32_t clock = state.taps().clock;
+        // A memory that counts from MRD must not be left to finish with half of the address.
+        bool hurries = !state.taps().mrd_n && clock < LOW_ADDRESS_CLOCK;
+        bool overruled = false, at_rest = false;
+        for (uint32_t waited = 0; waited < PATIENCE && is_out_of_reset(); waited++) {
+            bool is_due = hurries || at_rest || waited >= overrule_after;
+            if (!overruled && overrule_after != NEVER && is_due)
+                overrule_wait(trip, overruled = true);
+            else if (at_rest)
+                break;
+            if (waited)
+                at_rest = !changes_in_a_tick(trip);
+            else
+                trip.tick();
+            if (uint32_t next = state.taps().clock; next != clock) {
+                if (overruled)
+                    overrule_wait(trip, false);
+                return next == (clock + 1) % CYCLE_CLOCKS && !state.oscillating;
+            }
+        }
+        return false;
+    }
+
+    bool changes_in_a_tick(Excursion &trip) {
+        Variables before;
+        std::memcpy(&before, &state.variables, sizeof before);
+        size_t first = trip.journal.size();
+        trip.tick();
+        bool changed = std::memcmp(&before, &state.variables, sizeof before);
+        for (size_t i = first; i < trip.journal.size(); i++)
+            changed |= trip.journal[i].before != trip.journal[i].after;
+        return changed;
+    }
+
+    void overrule_wait(Excursion &trip, bool level) {
+        state.put(WAIT_OVERRULED_FIELD, level);
+        state.settle(&trip.journal);
+    }
+
+    bool is_out_of_reset() const { return sense_control(state.variables, state.memories).clear_n; }
+
+    uint32_t port() const { return sense_control(state.variables, state.memories).n; }
+
+    template <size_t Count> void set(const Setting (&settings)[Count]) {
+        for (const Setting &each : settings)
+            state.put(each.field, (state.get(each.field) & ~each.mask) | each.value);
+    }
+
+    template <size_t Count> bool holds(const Setting (&settings)[Count]) const {
+        for (const Setting &each : settings)
+            if ((state.get(each.field) & each.mask) != each.value)
+                return false;
+        return true;
+    }
+};
+
+// The byte that the read or write in progress will transfer, which a slow device has yet to give.
+int transferred(State &state) {
+    Excursion excursion(state);
+    Taps taps = state.taps();
+    bool is_write = !taps.mwr_n;
+    uint32_t last_clock = is_write ? WRITE_CLOCKS_STOP - 1 : LAST_CLOCK;
+    for (uint32_t waited = 0; waited < 2 * PATIENCE; waited++) {
+        for (bool is_rise : {false, true}) {
+            is_rise ? state.rise(&excursion.journal) : state.fall(&excursion.journal);
+            Taps next = state.taps();
+            if (next.clock < taps.clock || next.clock > last_clock)
+                return is_write || taps.clock == last_clock ? int(taps.bus) : NO_ANSWER;
+            taps = next;
+        }
+    }
+    return is_write ? int(taps.bus) : NO_ANSWER;
+}
+
+} // namespace
