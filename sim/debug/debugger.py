@@ -81,9 +81,9 @@ class Debugger(Running):
         if is_port or not (register or names.meaning(name)):
             if not is_port and name.lower() in names.symbols:
                 raise SimulationError(f"{name[:40]} is an address or a constant; use poke for RAM")
-            if not (digits := re.fullmatch(r"(?:\$|0x)?([0-9a-f]+)", text, re.IGNORECASE)):
+            if not (digits := re.fullmatch(r"(-?)(?:\$|0x)?([0-9a-f]+)", text, re.IGNORECASE)):
                 raise SimulationError(f"{text[:20]!r} is not hex; write it as in 3F")
-            bench.set_input(name, int(digits[1], 16))
+            bench.set_input(name, int(digits[1] + digits[2], 16))
             return
         if (number := expressions.parse(text, bench)()) < 0:
             raise SimulationError(f"{text[:20]} is below zero; give it in hex, as in FF")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from studio2.firmware.files.signals import deferred_signals
-from studio2.hdl.facts import CYCLE_CLOCKS
 
 from ..engine.ports import REGISTERS
 from ..engine.probe import Event
@@ -29,15 +28,15 @@ class _Waiting:
     """
 
     def __init__(self) -> None:
-        self._time = self._counted_to = 0  # in clocks, without DMA
+        self._time = self._counted_to = 0  # in cycles, without DMA
         self._visits: dict[object, int] = {}  # the time at which it was last in each state
         self._written: dict[int, int] = {}
         self._memory = 0  # a sum of those
 
-    def spend(self, clocks: int, *, is_idle: bool) -> int:
-        """This and `fetch` return the clocks that turn out to have been waiting."""
-        self._time += clocks
-        return self._count(self._time - clocks) if is_idle else 0
+    def spend(self, cycles: int, *, is_idle: bool) -> int:
+        """This and `fetch` return the cycles that turn out to have been waiting."""
+        self._time += cycles
+        return self._count(self._time - cycles) if is_idle else 0
 
     def write(self, address: int, byte: int) -> None:
         mark = hash((address, byte))
@@ -64,9 +63,10 @@ class Profile:
         if bench.timeline.now.clock:
             bench.seek_frame(bench.frame + 1)
         self._bench, self._in_bytecode, self._first = bench, in_bytecode, bench.frame
-        self._clocks = Counter[int | str]()  # by address, or the kind of cycle
-        self._waits = Counter[int]()  # clocks, by frame
-        self._lengths: list[int] = []  # of the frames, in clocks
+        self._cycles = Counter[int | str]()  # by address, or the kind of cycle
+        self._waits = Counter[int]()  # cycles, by frame
+        self._lengths: list[int] = []  # of the frames, in cycles
+        self._count: int = 0  # the probe's, which wraps round
         arm(bench, [], _FETCH | _WRITE | _DMA | _INTERRUPT)
         with deferred_signals() as interrupts:
             self._run(frames, interrupts)
@@ -78,11 +78,11 @@ class Profile:
         registers, mode = itemgetter(*places.values()), itemgetter(places["p"], places["ie"])
         words, waiting = memoryview(bench.probe.words).cast("B").cast("I"), _Waiting()
         doing: int | str = self._place()
-        since = frame_start = bench.clocks
+        since = frame_start = self._cycles_begun()
         is_own = (bench.register("p"), bench.register("ie")) != _IN_INTERRUPT
         while len(self._lengths) < frames and not interrupts:
-            frame, seen, now = bench.frame, bench.advance(), bench.clocks
-            self._clocks[doing] += now - since
+            frame, seen, now = bench.frame, bench.advance(), self._cycles_begun()
+            self._cycles[doing] += now - since
             if is_own and isinstance(doing, int):
                 is_idle = bool(shared.finished) and shared.finished & 0xFF == _IDL
                 self._waits[frame] += waiting.spend(now - since, is_idle=is_idle)
@@ -92,7 +92,7 @@ class Profile:
                 frame_start = now
                 waiting.start_afresh()
             if seen & _WRITE:
-                waiting.write(shared.address, bench.cpu("bus"))
+                waiting.write(shared.address, bench.probe.transferred() or 0)
             elif seen & _FETCH:
                 doing = self._place()
                 bench.probe.observe(only_presets=True)
@@ -101,21 +101,30 @@ class Profile:
             elif seen & (_DMA | _INTERRUPT):
                 doing = "(DMA)" if seen & _DMA else "(interrupt cycle)"
 
+    def _cycles_begun(self) -> int:
+        """Before the coming clock. Wait states or a clock enable make some cycles longer."""
+        shared = self._bench.shared
+        self._count += int(shared.cycles - self._count) % (1 << 32)
+        return self._count - bool(shared.seen & Event.CYCLE)
+
     def _place(self) -> int:
         bytecode = self._bench.interpreter.in_hand() if self._in_bytecode else None
         return int(self._bench.shared.fetched) if bytecode is None else bytecode
 
     def lines(self) -> Iterator[str]:
-        frames, total, routines = len(self._lengths), self._clocks.total(), Counter[str]()
+        frames, total, routines = len(self._lengths), self._cycles.total(), Counter[str]()
         if not frames:
             return
-        for place, clocks in self._clocks.items():
-            routines[self._routine(place)] += clocks
+        if not total:
+            yield "no machine cycle began; the CPU is held, or has no clock"
+            return
+        for place, cycles in self._cycles.items():
+            routines[self._routine(place)] += cycles
         rows = [row for row in routines.most_common(_MOST_ROWS) if row[1]]
-        rest = total - sum(clocks for _, clocks in rows)
+        rest = total - sum(cycles for _, cycles in rows)
 
-        def row(name: str, clocks: float) -> str:
-            return f"{clocks / CYCLE_CLOCKS / frames:14.1f}  {clocks / total:6.1%}  {name}"
+        def row(name: str, cycles: float) -> str:
+            return f"{cycles / frames:14.1f}  {cycles / total:6.1%}  {name}"
 
         yield f"frames {self._first} to {self._first + frames - 1}"
         yield "cycles a frame   share  routine"
@@ -124,7 +133,7 @@ class Profile:
         left = [self._waits[self._first + number] for number in range(frames)]
         yield row("left over: spent only in waiting", sum(left))
         busiest = self._first + left.index(min(left))
-        yield f"the least left is {min(left) // CYCLE_CLOCKS} cycles, in frame {busiest}"
+        yield f"the least left is {min(left)} cycles, in frame {busiest}"
         yield "tenths of each frame that are left, or . for none:"
         tenths = zip(left, self._lengths, strict=True)
         strip = "".join(

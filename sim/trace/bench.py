@@ -314,4 +314,5 @@ def crossed(address: int, code: bytes) -> Instruction | None:
 def _number(signal: Signal) -> int:
     if not signal.storage:
         return 1
-    return int.from_bytes(ctypes.string_at(signal.storage, -(-signal.width // 8)), "little")
+    bits = int.from_bytes(ctypes.string_at(signal.storage, -(-signal.width // 8)), "little")
+    return bits - (bits >> signal.width - 1 << signal.width) if signal.is_signed else bits

@@ -92,7 +92,7 @@ def _bus(signal: Signal, spans: list[Span], top: int) -> Iterator[str]:
 def format_value(signal: Signal, value: int | str) -> str:
     if isinstance(value, str) or signal.radix == "dec":
         return str(value)
-    return f"{value:0{(signal.width + 3) // 4}X}"
+    return "-" * (value < 0) + f"{abs(value):0{(signal.width + 3) // 4}X}"
 
 
 def _text(x: float, y: float, text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 from ..engine.probe import NOWHERE, Event
-from .bench import Bench, crossed
+from .bench import CUT_SHORT, Bench, crossed
 from .signals import Signal
 from .window import Window
 
@@ -107,6 +107,8 @@ def _pages(window: Window) -> Iterator[bytes]:
         if not probe.shared.seen & _STARTS:
             probe.note_end_of_log()
             if line := probe.take_log(describe):
+                if bench.state != "RESET":  # the CPU is waiting for a byte
+                    line = line.replace(CUT_SHORT.encode(), b"(not read) ")
                 yield line.rstrip() + f"  {THROUGHOUT if earlier else IN_PROGRESS}\n".encode()
 
     try:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from studio2.firmware.asm.instruction import Instruction
 from studio2.firmware.images.names import Names
+from studio2.hdl.facts import CYCLE_CLOCKS
 
 from ..engine.library import Library
+from ..engine.model import ADDRESSES
 from ..engine.probe import Event, Probe, code_bytes
 from ..fitting import fit
 from ..keys import KeyScript
@@ -17,6 +19,8 @@ from .window import Window
 
 _FOLLOWED = ("clock", "state", "sc", "address", "bus", "mrd_n", "mwr_n", "q")
 _UNKNOWN = "(not recorded)"
+_IDL = b"\0"
+_IDLE_CLOCKS = 16 * CYCLE_CLOCKS  # in which a board records each of R0 to RF
 
 Samples = Sequence[Mapping[str, int]]
 
@@ -49,7 +53,20 @@ class _Tape(Probe):
             moment = _Moment(shared.seen, shared.fetched, shared.finished, shared.cycles)
             self._moments.append(moment)
         self._fetches = [at for at, moment in enumerate(self._moments) if moment.seen & Event.FETCH]
+        self._opens_in_idl = self._find_idl()
         self._publish()
+
+    def _find_idl(self) -> bool:
+        """Only IDL has cycle after cycle of EXECUTE, so it can be named without its fetch."""
+        design, lead = self.description, self._samples[: _IDLE_CLOCKS + 1]
+        states = {design.states.get(sample[f"{design.cpu}state"]) for sample in lead}
+        if len(lead) <= _IDLE_CLOCKS or states != {"EXECUTE"}:
+            return False
+        counter = f"{design.cpu}r{lead[0][f'{design.cpu}p']:x}"
+        address = (lead[0][counter] - 1) % ADDRESSES
+        for at in range(self._fetches[0] if self._fetches else len(self._moments)):
+            self._moments[at] = self._moments[at]._replace(fetched=address)
+        return True
 
     @property
     def clocks(self) -> int:
@@ -62,7 +79,7 @@ class _Tape(Probe):
 
     @property
     def is_past_its_last_fetch(self) -> bool:
-        return self._at >= self._fetches[-1]
+        return not self._fetches or self._at >= self._fetches[-1]
 
     def observe(self, *, only_presets: bool = False) -> int:
         for name, place in self._places.items():
@@ -71,7 +88,7 @@ class _Tape(Probe):
 
     def code(self) -> bytes:
         if not self.has_fetched:
-            return b""
+            return _IDL * self._opens_in_idl
         end = next((at for at in self._fetches[1:] if at > self._at), len(self._codes))
         return code_bytes(self._codes[end - 1])
 
@@ -127,7 +144,7 @@ class Playback(Bench):
         return crossed(self.shared.fetched, self.probe.code())
 
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
-        if not self._tape.has_fetched:
+        if not (self._tape.has_fetched or self._tape.code()):
             return _UNKNOWN, ""
         text, label = super().describe(address, instruction)
         is_last = self._tape.is_past_its_last_fetch and address == self.shared.fetched

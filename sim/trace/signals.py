@@ -17,6 +17,7 @@ class Signal(NamedTuple):
     width: int  #: 0 for text.
     storage: int  #: The address of its 32-bit words; 0 for the clock.
     radix: str = "hex"  #: Or "dec" or "bin".
+    is_signed: bool = False
 
 
 def hierarchy(signals: list[Signal]) -> Iterator[tuple[str, str, Signal | None]]:
@@ -49,9 +50,8 @@ class Catalogue(Mapping[str, Signal]):
         def signal(name: str, place: Place) -> Signal:
             is_binary = name in ("keys_a", "keys_b", f"{cpu}ef_n")
             radix = "dec" if place in counts else "bin" if is_binary else "hex"
-            return Signal(
-                name, place.width, ctypes.addressof(probe.words) + 4 * place.offset, radix
-            )
+            storage = ctypes.addressof(probe.words) + 4 * place.offset
+            return Signal(name, place.width, storage, radix, name in design.signed)
 
         added = [Signal("clk", 1, 0), Signal("frame", 32, probe.shared_word("frame"), "dec")]
         texts = [

@@ -10,7 +10,9 @@ from studio2.constraints.samples import Stopped, decode, signals
 from studio2.firmware.images.names import Names
 from studio2.sim import KeyScript
 from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.trace.log import log_lines
 from studio2.sim.trace.playback import Playback
+from studio2.sim.trace.window import Window
 
 SIGNALS = signals()
 EVERY_CLOCK = """cpu.clock:3 cpu.state:4 cpu.sc:2 cpu.n:3 cpu.tpa cpu.tpb cpu.mrd_n cpu.mwr_n
@@ -81,7 +83,7 @@ def test_clear_blurs_only_the_cycle_that_it_cuts(phase):
 
 def test_an_instruction_that_was_fetched_earlier_is_not_guessed(source):
     bench = machine(str(source(" dw start\nstart: idl\n br start")))
-    bench.run_to(29344 + 8500)
+    bench.run_to(29344 + 8650)  # too soon before the interrupt for R0 to RF all to be seen in IDL
     start, (data, _) = bench.clocks, record(bench, 600)
     samples = decode(data, 1)
     playback = Playback(samples, start + 600 - len(samples), Names())
@@ -89,3 +91,16 @@ def test_an_instruction_that_was_fetched_earlier_is_not_guessed(source):
     assert text == "(not recorded)"
     playback.run_to(start + 500)
     assert playback.values(instruction) != [text]
+
+
+@pytest.mark.parametrize(("start", "marker"), [(0, 1), (5001, 5201)])
+def test_a_log_ends_with_the_idl_that_halted_the_program(source, start, marker):
+    setup = Setup.load("none", source(" org 0\n seq\n idl"), KeyScript())
+    bench, simulator = Bench(setup), Bench(setup)
+    bench.run_to(start)
+    samples = decode(record(bench, 700)[0], 0)
+    playback = Playback(samples, start + 700 - len(samples), setup.names)
+    simulator.run_to(marker)
+    lines = list(log_lines(playback.window(marker, 0, 400)))
+    assert lines == list(log_lines(Window(simulator, marker, end_clock=marker + 400)))
+    assert lines[-1].split()[3:6] == ["0001", "00", "idl"]

@@ -67,7 +67,7 @@ class Banked(wiring.Component):
     """Page 00 has the program, whose opcodes are stored inverted. Q chooses the bank in page 01.
 
     Page 02 is always bank 1. Other hardware keeps 77 in byte F0 of bank 0 while Q is high, and a
-    register answers for 01E0 as a cache would.
+    register answers for 01E0 as a cache would. Page 03 is bank 0, but never ends its wait.
     """
 
     # fmt: off
@@ -99,10 +99,11 @@ class Banked(wiring.Component):
             ram.write_port(),
         )
         page, cache = _page(m, cpu), Signal(8)
-        address, in_ram = Cat(cpu.ma, cpu.q | (page == 2)), (page == 1) | (page == 2)
+        address, in_ram = Cat(cpu.ma, cpu.q | (page == 2)), page.matches(1, 2, 3)
         is_cached = (page == 1) & (cpu.ma == 0xE0)
         with m.If(write.en & is_cached):
             m.d.sync += cache.eq(write.data)
+        m.d.comb += cpu.wait_n.eq(page != 3)
         opcode = Mux(cpu.sc == StateCode.FETCH, ~program.data, program.data)
         m.d.comb += [program.addr.eq(cpu.ma), read.addr.eq(address), write.addr.eq(address)]
         m.d.comb += [write.data.eq(cpu.data_out), write.en.eq(~cpu.mwr_n & in_ram)]

@@ -185,7 +185,7 @@ def _clocks(probe, seed, count):
     """Runs with random Pause, Reset and Load. Yields the inputs as each clock begins."""
     chance, inputs = random.Random(seed), {"pause": 0, "clear": 0, "switch": 0}
     for _ in range(count):
-        for name, odds in {"pause": 150, "clear": 700, "switch": 200}.items():
+        for name, odds in {"pause": 150, "clear": 300, "switch": 200}.items():
             if chance.randrange(20 if inputs[name] and name != "switch" else odds) == 0:
                 inputs[name] ^= 1
                 inputs["pause"] |= name == "clear" and inputs[name] and chance.random() < 0.5

@@ -6,6 +6,8 @@ import pytest
 
 from studio2.cli import main
 from studio2.sim import Machine, SimulationError
+from studio2.sim.engine.library import open_library
+from studio2.sim.engine.model import Model
 
 from . import memory_designs
 from .memory_designs import STORE
@@ -39,7 +41,7 @@ def test_random_memories_show_what_the_cpu_then_reads(seed):
     checked = check_random_memory(seed)
     assert checked["running"] > 500 and checked["Pause"] > 100 and checked["Reset"] > 10
     assert checked["waiting"] > 100 or seed == 4  # which has no wait states
-    assert checked["Load"] > 10 or seed == 0  # in which Load mode's own reads switch banks
+    assert checked["Load"] > 10
 
 
 def test_wait_states_in_the_debugger(debug):
@@ -67,6 +69,20 @@ def test_wait_states_in_a_dump(design):
 def test_a_watch_has_the_byte_that_a_slow_read_ends_with(debug):
     hit = debug("slow", "break read:0004 if bus == 5A", "continue 1")[1]
     assert hit.startswith("breakpoint 1, read:0004 if bus == 5A: 5A at 0004\n")
+
+
+def test_a_log_that_ends_in_a_wait_has_no_stale_byte(debug):
+    debug("slow", "step", "set r0 FF00", "clock 99", "wave t.txt 99")
+    last = Path("t.txt").read_text().splitlines()[-1].split()
+    assert last[3:6] == ["FF00", "(not", "read)"]
+
+
+def test_a_profile_counts_cycles_and_not_their_clocks(debug):
+    # Each cycle of the last loop reads, and so has 8 clocks and 12 wait states.
+    profile = debug("slow", "frame", "profile 20")[1]
+    [cycles] = (line.split()[0] for line in profile.splitlines() if line.endswith("in all"))
+    assert abs(float(cycles) - 29344 / 20) <= 0.1
+    assert debug("stopped_by_q", "frame", "profile 2")[1].startswith("no machine cycle began")
 
 
 def test_a_device_that_is_never_ready_cannot_be_told(debug):
@@ -129,3 +145,11 @@ def test_a_poke_that_a_cache_would_hide_is_refused():
     with pytest.raises(ValueError, match="RAM does not hold"):
         machine.write_ram(0x01DF, b"ab")
     assert machine.read_ram(0x01DF, 2) == b"\0\0"
+
+
+def test_a_poke_on_record_keeps_the_effect_that_it_had_in_release_5b2d468():
+    """That release ignored WAIT, and asked only that the byte read back."""
+    model = Model(open_library(memory_designs.Banked))
+    for address in (0x01E0, 0x0310):
+        assert not model.can_poke(address, b"a") and model.poke(address, b"a")
+        assert model.row("ram", address & 0xFF) == ord("a")
