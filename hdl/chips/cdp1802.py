@@ -118,6 +118,7 @@ class CDP1802(wiring.Component):
             writing=[(self._control.access, Access.WRITE.value)],
             no_write=[(self._control.access, Access.NONE.value), (self.mwr_n, 1)],
             no_port=[(self._control.effect, Effect.NONE.value)],
+            no_fetch=executing,
         )
 
     def elaborate(self, platform: object) -> Module:

@@ -30,6 +30,7 @@ class Insides:
     fetch_cycle: Levels  #: It loads "opcode".
     write_cycle: Levels  #: It writes "d".
     writing: Levels  #: What holds throughout a cycle that writes.
-    #: Registers that take the write, or the N lines, out of the cycle in progress.
+    #: Registers that take the write, the N lines or the decoding out of the cycle in progress.
     no_write: Levels
     no_port: Levels
+    no_fetch: Levels

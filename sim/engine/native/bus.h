@@ -57,7 +57,7 @@ private:
     Mode mode;
     uint32_t overrule_after = NEVER; // clocks of WAIT
 
-    // Whether the CPU ends its cycle, and can then read its own program. If not, that is undone.
+    // Whether the CPU ends its cycle, and can then read. If not, that is undone.
     bool start() {
         if (finish_cycle() && can_read())
             return true;
@@ -65,7 +65,11 @@ private:
         return false;
     }
 
-    bool can_read() { return read(get_register(state, state.get(P_FIELD))) != NO_ANSWER; }
+    // The program may itself have run into a device that is never ready.
+    bool can_read() {
+        uint32_t counter = get_register(state, state.get(P_FIELD));
+        return read(counter) != NO_ANSWER || read(0) != NO_ANSWER || read(counter ^ 0x8000) != NO_ANSWER;
+    }
 
     // For Pause, Load and Reset. An input that does not hold the CPU may select a bank, and stays.
     bool start_with_inputs_at_rest() {
@@ -75,6 +79,7 @@ private:
                 resting.push_back(field);
         auto start_without = [&](int kept) {
             excursion.undo();
+            obey_clear();
             for (int field : resting)
                 if (field >= 0 && field != kept)
                     state.put(field, FIELDS[field].init);
@@ -116,22 +121,33 @@ private:
         bool is_stalled = (taps.clock || port()) && !moves_on();
         if (taps.clock == 0 && !(port() && (is_stalled || !ONE_EDGE)))
             return true;
-        // N lines that rose as a cycle began may be a clock, which must not fall before its data.
-        for (uint32_t cycles = 0; cycles < 2; cycles++) {
-            if (holds(WRITING) && (state.taps().mwr_n || !is_stalled))
-                set(NO_WRITE), state.settle(&excursion.journal);
-            while (state.taps().clock != LAST_CLOCK) {
-                if (!step(excursion))
-                    return false;
-                if (state.taps().clock == LAST_CLOCK && port())
-                    set(NO_PORT), state.settle(&excursion.journal);
-            }
-            if (!step(excursion))
+        if (holds(WRITING) && (taps.mwr_n || !is_stalled))
+            change(NO_WRITE);
+        while (state.taps().clock != LAST_CLOCK)
+            if (!step(excursion, port() != 0))
                 return false;
-            if (ONE_EDGE || !port())
-                break;
-        }
-        return true;
+        if (!ONE_EDGE && is_fetching_a_port())
+            change(NO_FETCH);
+        return step(excursion);
+    }
+
+    // An N line may be a clock, so it must not rise for an instant as the next cycle begins.
+    bool is_fetching_a_port() {
+        Excursion trip(state);
+        return step(trip) && port();
+    }
+
+    // A reset cuts the cycle in progress short, and Load mode ends it with no waits.
+    void obey_clear() {
+        if (is_out_of_reset())
+            return;
+        if (holds(WRITING))
+            change(NO_WRITE);
+        for (uint32_t waited = 0; waited < PATIENCE && state.taps().clock; waited++)
+            excursion.tick();
+        // What was cut short gets a cycle's time to come to rest.
+        for (uint32_t waited = 0; waited < CYCLE_CLOCKS && control().wait_n; waited++)
+            excursion.tick();
     }
 
     bool await_end_of_reset() {
@@ -158,7 +174,7 @@ private:
     }
 
     // One of the CPU's own clocks. It fails if that never comes, or if a reset cuts it short.
-    bool step(Excursion &trip) {
+    bool step(Excursion &trip, bool drops_port = false) {
         uint32_t clock = state.taps().clock;
         // A memory that counts from MRD must not be left to finish with half of the address.
         bool hurries = !state.taps().mrd_n && clock < LOW_ADDRESS_CLOCK;
@@ -170,9 +186,9 @@ private:
             else if (at_rest)
                 break;
             if (waited)
-                at_rest = !changes_in_a_tick(trip);
+                at_rest = !changes_in_a_tick(trip, drops_port);
             else
-                trip.tick();
+                tick(trip, drops_port);
             if (uint32_t next = state.taps().clock; next != clock) {
                 if (overruled)
                     overrule_wait(trip, false);
@@ -182,11 +198,20 @@ private:
         return false;
     }
 
-    bool changes_in_a_tick(Excursion &trip) {
+    // The N lines are dropped as TPB rises, unless the CPU has yet to get the port's byte.
+    void tick(Excursion &trip, bool drops_port) {
+        for (bool is_rise : {false, true}) {
+            is_rise ? state.rise(&trip.journal) : state.fall(&trip.journal);
+            if (drops_port && state.taps().clock == LAST_CLOCK && control().wait_n)
+                change(NO_PORT);
+        }
+    }
+
+    bool changes_in_a_tick(Excursion &trip, bool drops_port = false) {
         Variables before;
         std::memcpy(&before, &state.variables, sizeof before);
         size_t first = trip.journal.size();
-        trip.tick();
+        tick(trip, drops_port);
         bool changed = std::memcmp(&before, &state.variables, sizeof before);
         for (size_t i = first; i < trip.journal.size(); i++)
             changed |= trip.journal[i].before != trip.journal[i].after;
@@ -198,13 +223,20 @@ private:
         state.settle(&trip.journal);
     }
 
-    bool is_out_of_reset() const { return sense_control(state.variables, state.memories).clear_n; }
+    Control control() const { return sense_control(state.variables, state.memories); }
 
-    uint32_t port() const { return sense_control(state.variables, state.memories).n; }
+    bool is_out_of_reset() const { return control().clear_n; }
+
+    uint32_t port() const { return control().n; }
 
     template <size_t Count> void set(const Setting (&settings)[Count]) {
         for (const Setting &each : settings)
             state.put(each.field, (state.get(each.field) & ~each.mask) | each.value);
+    }
+
+    template <size_t Count> void change(const Setting (&settings)[Count]) {
+        set(settings);
+        state.settle(&excursion.journal);
     }
 
     template <size_t Count> bool holds(const Setting (&settings)[Count]) const {

@@ -61,7 +61,8 @@ class _Header:
         self._plan = plan = schedule(circuit, join([*signals.values(), *taps.values(), *assumed]))
         self._signals = {name: self._settled(bits) for name, bits in signals.items() if bits}
         self._taps = {name: self._settled(bits) for name, bits in taps.items()}
-        self._control = {name: self._signals[survey.name(cpu, name)] for name in ("clear_n", "n")}
+        control = "clear_n", "wait_n", "n"
+        self._control = {name: self._signals[survey.name(cpu, name)] for name in control}
         expected = [[(self._settled(b), v) for b, v in levels] for levels in expected]
         self._fields = {variable: index for index, variable in enumerate(plan.stored)}
 
@@ -128,7 +129,7 @@ class _Header:
 
         body = cpp.Body(graph, tables)
         result = cpp.taps(body, self._control)
-        yield "struct Control { uint32_t clear_n, n; };"
+        yield f"struct Control {{ uint32_t {', '.join(self._control)}; }};"
         yield "INLINE Control sense_control(const Variables &now, const Memories &rows) {"
         yield from [*body.lines, f"return {result};\n}}"]
 
@@ -167,7 +168,8 @@ class _Header:
         yield f"constexpr const Lane &SCRATCH_PAD = LANES[{netlist.lanes[insides.scratch_pad][0]}];"
         inputs = [field for bits in netlist.inputs.values() for field in self._fields_of(bits)]
         yield f"constexpr int INPUT_FIELDS[] = {{{', '.join(map(str, inputs or [_ABSENT]))}}};"
-        for name in "fetch_cycle read_cycle write_cycle writing no_write no_port".split():  # noqa: SIM905
+        cycles = "fetch_cycle", "read_cycle", "write_cycle"
+        for name in (*cycles, "writing", "no_write", "no_port", "no_fetch"):
             settings = ", ".join(self._settings(getattr(insides, name)))
             yield f"constexpr Setting {name.upper()}[] = {{{settings}}};"
         memories = {

@@ -229,10 +229,11 @@ def check_random_memory(seed, clocks=6000):
     library, checked = open_library(lambda: RandomMemory(seed)), Counter()
     cycles, inputs = _real_run(Probe(library), seed, clocks)
     probe, index = Probe(library), 0
-    reads_switch = KINDS["banks"][seed % len(KINDS["banks"])] == "on a read"
+    reads, banks = (KINDS[part][seed % len(KINDS[part])] for part in ("reads", "banks"))
+    ports_act = banks == "port as a clock" or reads == "in TPB"
 
     def matters(cycle):
-        return cycle.changes or (cycle.reads and (reads_switch or not cycle.is_cleared))
+        return cycle.changes or (cycle.reads and (banks == "on a read" or not cycle.is_cleared))
 
     for now, levels in enumerate(_clocks(probe, seed, cycles[-1].start)):
         index += now == cycles[index].end
@@ -245,17 +246,20 @@ def check_random_memory(seed, clocks=6000):
             continue
         if clock and current.is_cleared and matters(current):
             continue  # a reset may cut that cycle short, and so undo its effect
+        if ports_act and not clock and _signal(probe, "cpu.n"):
+            continue  # N has risen, so the view may be as this cycle will leave things
 
         address, before = target.address, probe.snapshot()
         right = {target.taken}
         if clock and current.changes:  # its effect may be yet to come
             right.add(probe.row("ram", _signal(probe, "bank") << 8 | address & 0xFF))
-        assert probe.read(address, 1, as_opcodes=target.is_fetch)[0] in right, where
+        [shown] = probe.read(address, 1, as_opcodes=target.is_fetch)
+        assert shown in right, f"{where}: {shown} in place of {right} for {target}"
         if now == target.start and not any(each["pause"] for each in coming):
             assert set(target.transferred) <= {target.taken}, where
             assert not target.is_fetch or probe.code()[0] == target.taken, where
         assert probe.snapshot() == before, where
-        if now % 16 == 0:
+        if now % 16 == 0 and not current.changes:  # whose write may yet land on the poke
             _check_poke(probe, address, where)
             probe.restore(before)
         doing = ("running", "Pause", "Reset", "Load")[levels["pause"] + 2 * levels["clear"]]

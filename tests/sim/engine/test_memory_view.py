@@ -35,7 +35,7 @@ def debug(capsys):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed >= 2)) for seed in range(6)]
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4, 15, 20, 31))]
 )
 def test_random_memories_show_what_the_cpu_then_reads(seed):
     checked = check_random_memory(seed)
