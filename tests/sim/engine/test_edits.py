@@ -89,7 +89,10 @@ def test_added_ram_shows_in_the_log_and_the_debugger(checkout):
     (checkout.folder / "jump.asm").write_text(" dw start\nstart: lbr $0A00")
     checkout.studio2("trace", "jump.asm", "--trigger", "0A00", "--clocks", 40, "-o", "t.txt")
     lines = (checkout.folder / "t.txt").read_text().splitlines()[1:]
-    assert [line.split()[3:6] for line in lines] == [["0A00", "7B", "seq"], ["0A01", "30", "01"]]
+    assert [line.split()[3:6] for line in lines] == [
+        ["0A00", "7B", "seq"],
+        *[["0A01", "30", "01"]] * 2,
+    ]
     shown = checkout.debug("poke 0A03 12 34", "memory 0A00 6", options=["jump.asm"])
     assert shown == "0A00  7B 30 01 12 34 00\n"
 
