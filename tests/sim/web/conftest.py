@@ -37,9 +37,14 @@ def visit(browser, site):
     visits = []
     with contextlib.ExitStack() as stack:
 
-        def visit(site=site, device=DESKTOP, script=""):
-            address = stack.enter_context(serving(site))
-            visitor = Visitor(stack.enter_context(browser.new_context(**device)), address, script)
+        def visit(site=site, device=DESKTOP, script="", beside=None):
+            """`beside` is a visitor in whose browser this is another tab."""
+            if beside:
+                context, address = beside.page.context, beside.address
+            else:
+                address = stack.enter_context(serving(site))
+                context = stack.enter_context(browser.new_context(**device))
+            visitor = Visitor(context, address, script)
             visits.append((visitor, address.removesuffix("index.html")))
             return visitor
 

@@ -1,16 +1,19 @@
 """Files that are opened in the page, and what a published site holds."""
 
 import base64
+import io
 import json
 import random
 
 import pytest
+from PIL import Image
 
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
-from studio2.firmware.images.formats import write_raw, write_st2
+from studio2.firmware.images.formats import write_hex, write_raw, write_st2
 from studio2.hdl.facts import CARTRIDGE_PAGES
 from studio2.sim import Machine
 from tests.firmware.blackjack.paddle_screen import read_paddle
+from tests.firmware.blackjack.screen import read_table
 from tests.firmware.images.test_cartridge_files import FORMS
 from tests.installed import ROOT
 from tests.tools.fuzz import damage
@@ -61,19 +64,32 @@ def test_a_bad_file_gets_a_plain_message_and_a_good_one_plays(visit):
     visitor = visit()
     visitor.page.keyboard.press("q")
     pages = load_cartridge("blackjack-paddle").pages
-    for contents, kind, words in [
-        (b"", "cartridge", "is empty"),
-        (b"\x89PNG...", "cartridge", "is a picture"),
-        (b"Some words\n", "cartridge", "is text"),
-        (write_st2(pages, "")[:700], "cartridge", "cut short"),
-        (write_st2({0x30: pages[4]}, ""), "cartridge", "uses page 30"),
-        (bytes(1 << 20), "cartridge", "over 64 KB"),
-        (bytes(100), "system-rom", "a system ROM has 1024 or 2048"),
-    ]:
-        visitor.open(MARKUP, contents, kind)
-        visitor.until_text("#message", words)
-        assert visitor.text("#message").startswith(MARKUP)
     visitor.until_table(lambda view: view.prompt == "CUT")
+    Image.new("L", (8, 8)).save(jpeg := io.BytesIO(), "JPEG")
+    blackjack = write_raw(load_cartridge("blackjack").pages)
+    for extension, contents, kind, words in [
+        (".bin", b"", "cartridge", "is empty"),
+        (".bin", b"\x89PNG...", "cartridge", "is a picture"),
+        (".txt", "Äpfel\0\1\n".encode(), "cartridge", "is not a cartridge"),
+        (".jpg", jpeg.getvalue(), "cartridge", "is a picture. Choose a .st2, .bin or .rom"),
+        ("", b"Read me\n", "cartridge", "is not a cartridge"),
+        (".asm", b" seq\n", "cartridge", "is a source"),
+        (".bin", write_hex(pages), "cartridge", "is Intel HEX"),
+        (".st2", b"<html>Not found", "cartridge", "has no .st2 header"),
+        (".st2", write_st2(pages, "")[:700], "cartridge", "cut short"),
+        (".st2", write_st2({0x30: pages[4]}, ""), "cartridge", "uses page 30"),
+        (".bin", bytes(1 << 20), "cartridge", "over 64 KB"),
+        (".bin", bytes(100), "system-rom", "a system ROM has 1024 or 2048"),
+        (".txt", b"word" * 256, "system-rom", "is not a system ROM"),
+        (".st2", write_st2({n: pages[n] for n in (4, 5, 6)}, ""), "system-rom", "is a cartridge"),
+        (".bin", blackjack, "system-rom", "is a cartridge"),
+        (".bin", b"\4\2" + bytes(1022), "system-rom", "is a cartridge"),
+    ]:
+        visitor.page.evaluate("message.textContent = ''")
+        visitor.open(MARKUP + extension, contents, kind)
+        visitor.until_text("#message", words)
+        assert visitor.text("#message").startswith(MARKUP + extension)
+        assert read_table(visitor.picture).prompt == "CUT"
 
     visitor.page.evaluate(DROP, ["a.st2", list(write_st2(pages, MARKUP))])
     visitor.until_table(lambda view: view.seated == "1", read_paddle)

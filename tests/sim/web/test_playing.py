@@ -12,7 +12,6 @@ from studio2.sim import KeyScript, Machine
 from studio2.sim.keys import key_bits
 from studio2.sim.play.fingers import Fingers
 from tests.firmware.blackjack.paddle_screen import read_paddle
-from tests.firmware.blackjack.screen import read_title
 from tests.promises.scripts import script as random_script
 
 from .visitor import PHONE
@@ -109,27 +108,6 @@ def test_a_hand_by_keyboard_is_rewound_kept_and_replayed(visit):
     visitor.until_table(lambda view: len(view.b.cards.split()) == 3)
     page.keyboard.press("p")
     assert replayed(visitor).picture == visitor.picture
-
-
-def test_a_kept_game_is_replayed_for_another_model_and_a_damaged_one_is_dropped(visit):
-    visitor = visit()
-    visitor.page.keyboard.press("q")
-    visitor.until_table(lambda view: view.prompt == "CUT")
-    visitor.page.evaluate("""() => {
-      const set = Storage.prototype.setItem;
-      Storage.prototype.setItem = function (place, text) {
-        const { roms, kept } = JSON.parse(text);
-        kept.snapshots = kept.snapshots.map((each) => "AAAA" + each.slice(4));
-        set.call(this, place, JSON.stringify({ roms, kept }));
-      };
-    }""")
-    visitor.page.reload()
-    visitor.until_ready()
-    assert visitor.until_table(lambda view: view.prompt).prompt == "CUT"
-    visitor.page.add_init_script("for (const place in { ...localStorage }) localStorage[place] = 5")
-    visitor.page.reload()
-    visitor.until_ready()
-    visitor.until_table(lambda words: words[1] == "BLACKJACK", read_title)
 
 
 def test_a_hand_by_touch_on_a_phone(visit):

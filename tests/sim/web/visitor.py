@@ -49,6 +49,7 @@ def serving(site):
 class Visitor:
     def __init__(self, context, address, script=""):
         self.page = page = context.new_page()
+        self.address = address
         self.faults, self.requests = [], []
         page.set_default_timeout(120_000)
         page.on("pageerror", lambda error: self.faults.append(error))
@@ -61,6 +62,15 @@ class Visitor:
     def until_ready(self):
         self.page.wait_for_selector("body[aria-busy=false]")
         self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.until_ready()
+
+    def serve_instead(self, name, contents):
+        """In every tab."""
+        self.page.context.unroute(f"**/{name}")
+        self.page.context.route(f"**/{name}", lambda route: route.fulfill(body=contents))
 
     def settle(self, refreshes=2):
         for _ in range(refreshes):

@@ -9,14 +9,18 @@ import { Hands } from "./play/hands.js";
 import { Pace } from "./play/pace.js";
 import { Speaker } from "./play/speaker.js";
 import { Television } from "./play/television.js";
-import { Refusal } from "./text.js";
+import { grouped, Refusal } from "./text.js";
 
+/** @import { Games } from "./games.js" */
 /** @import { Finger } from "./play/fingers.js" */
 /** @import { Trigger } from "./run/search.js" */
 /** @import { Session } from "./run/session.js" */
 
 const LIVE_INTERVAL = 100; // milliseconds between two looks inside a running game
 const [FAST_FRAMES, FASTEST_REWIND, TICKS_TO_DOUBLE] = [8, 64, 60];
+const NOT_STORED =
+  "This browser's storage is full or turned off, so your game is kept only while this tab is open. " +
+  "Delete a saved game to make room, or download the key script.";
 
 /** Shows what the user can mend, and the game goes on.
  * @param {() => unknown} action */
@@ -33,14 +37,18 @@ export async function explaining(action) {
 export class App {
   /**
    * @param {Site} site
-   * @param {Session} session
+   * @param {Games} games
    */
-  constructor(site, session) {
+  constructor(site, games) {
+    const { session } = games.progress;
     const redraw = () => {
       this.isStale = true;
     };
     this.site = site;
+    this.games = games;
+    /** The visitor's own, or a stop of the tour. */
     this.session = session;
+    this.onLeaveTour = () => {};
     this.controls = new Controls(site.facts, session.game.card);
     this.isPaused = false;
     this.isMuted = false;
@@ -63,17 +71,22 @@ export class App {
     this.begin(session);
   }
 
+  get isTouring() {
+    return this.session !== this.games.progress.session;
+  }
+
   /** @param {Session} session */
   begin(session) {
     const { facts, machine } = session;
     this.session = session;
     this.controls = new Controls(facts, session.game.card);
-    if (!session.frames) session.showFrame(0);
+    this.shuttle = null;
     this.scope.offer(machine);
+    this.scope.earliest = session.history.origin.clock;
     this.scope.cursor =
       session.frameStart + (machine.firstLine + (machine.lines >> 1)) * facts.lineClocks;
-    this.scope.start = Math.max(0, this.scope.cursor - (this.scope.span >> 3));
-    this.resume();
+    this.scope.panTo(this.scope.cursor - (this.scope.span >> 3));
+    this.run();
     this.television.draw(session);
   }
 
@@ -84,8 +97,23 @@ export class App {
     this.session.show(this.scope.cursor);
   }
 
-  /** The game goes on from the frame that is shown, and forgets what came after. */
+  /** The visitor's game goes on from its present, wherever they have been looking. */
   resume() {
+    if (this.isTouring) return this.onLeaveTour();
+    const { session } = this;
+    const before = session.frameStart;
+    session.showPresent();
+    this.scope.shift(session.frameStart - before);
+    this.run();
+  }
+
+  playFromHere() {
+    this.games.progress.setAside("Play from here");
+    this.session.playFromHere();
+    this.run();
+  }
+
+  run() {
     this.isPaused = false;
     this.turn++;
     this.scope.moveTo(this.scope.cursor);
@@ -96,7 +124,16 @@ export class App {
 
   /** @param {number} clock */
   goTo(clock) {
-    this.scope.moveTo(Math.max(0, clock));
+    this.scope.moveTo(Math.max(this.scope.earliest, clock));
+    this.pause();
+  }
+
+  /** At the present it is played, and anywhere else only shown. */
+  nextFrame() {
+    const { session, scope } = this;
+    if (this.isTouring || session.frames !== session.present)
+      return this.goTo(scope.cursor + session.machine.frameClocks);
+    this.playFrame();
     this.pause();
   }
 
@@ -104,11 +141,12 @@ export class App {
   act(action, player) {
     if (action === "rewind" || action === "fast") {
       if (this.isPaused) this.resume();
+      if (action === "rewind") this.games.progress.setAside("Rewind");
       this.shuttle = { key: action, lifted: false, ticks: 0 };
       return this.shuttle;
     }
     if (action === "mute") this.isMuted = !this.isMuted;
-    else if (action === "frame") this.goTo(this.scope.cursor + this.session.machine.frameClocks);
+    else if (action === "frame") this.nextFrame();
     else if (action === "pause") this.isPaused ? this.resume() : this.pause();
     else {
       const isForGame = this.site.facts.keys.includes(action) || action === "start";
@@ -133,7 +171,9 @@ export class App {
       this.lookedAt = time;
     }
     this.isStale = false;
+    if (this.shuttle?.key !== "rewind") this.games.progress.saveIfDue(time);
     this.drawControls();
+    this.drawProgress();
   }
 
   tick() {
@@ -145,23 +185,50 @@ export class App {
         2 * 2 ** Math.floor(shuttle.ticks++ / TICKS_TO_DOUBLE),
       );
       session.showFrame(session.frames - 1 - frames);
+      session.playFromHere();
       this.scope.shift(session.frameStart - before);
     } else {
       for (let n = 0; n < (shuttle ? FAST_FRAMES : 1) && !this.isPaused; n++) this.playFrame();
     }
     if (shuttle?.lifted) {
       this.shuttle = null;
-      if (shuttle.key === "rewind") this.resume();
+      if (shuttle.key === "rewind") this.run();
     }
   }
 
   playFrame() {
     const { session } = this;
     const before = session.frameStart;
-    const hit = session.play(this.controls.next(), this.trigger);
+    const bits = this.controls.next();
+    if (this.clearsGame(bits))
+      this.games.progress.setAside(this.controls.isStarting ? "Start" : "CLEAR");
+    const hit = session.play(bits, this.trigger);
     if (!this.isMuted && !this.shuttle) this.speaker.play(session.player.model.sound);
     this.scope.shift(session.frameStart - before);
     if (hit !== undefined) this.goTo(hit);
+  }
+
+  /** Whether CLEAR is among these keys, with something to lose since the last one.
+   * @param {number} bits */
+  clearsGame(bits) {
+    const { history, present } = this.session;
+    const clear = 1 << this.site.facts.keys.indexOf("CLEAR");
+    if (!(bits & clear) || history.keysAt(present - 1) & clear) return false;
+    return history.keys.findLast(([, down]) => down)?.[1] !== clear;
+  }
+
+  drawProgress() {
+    const { session, isTouring } = this;
+    const { undoes, isStored } = this.games.progress;
+    const away = session.present - session.frames;
+    const isAway = !isTouring && away !== 0;
+    const frames = `${grouped(Math.abs(away))} ${Math.abs(away) === 1 ? "frame" : "frames"}`;
+    byId("hint").hidden = isAway;
+    byId("away").hidden = !isAway;
+    setText(byId("distance"), `You are looking ${frames} ${away > 0 ? "back" : "ahead"}.`);
+    byId("undo").hidden = !undoes || isTouring;
+    setText(byId("undo"), `Undo ${undoes}`);
+    setText(byId("unsaved"), isStored ? "" : NOT_STORED);
   }
 
   drawControls() {

@@ -2,11 +2,10 @@
 
 import { App, explaining } from "./app.js";
 import { byId, say } from "./dom.js";
+import { Games } from "./games.js";
 import { download, keyScript, screenshot, waveform } from "./keep/downloads.js";
-import { keep, resume } from "./keep/shelf.js";
 import { connectStepping } from "./look/stepping.js";
 import { Menus } from "./menus.js";
-import { Session } from "./run/session.js";
 import { Refusal } from "./text.js";
 
 /** @param {App} app */
@@ -17,6 +16,14 @@ function connectButtons(app) {
     app.controls.start();
     byId("picture").focus({ preventScroll: true });
   };
+  byId("play-from-here").onclick = () => {
+    app.playFromHere();
+    byId("picture").focus({ preventScroll: true });
+  };
+  byId("undo").onclick = () => {
+    explaining(() => app.games.undo());
+    byId("picture").focus({ preventScroll: true });
+  };
   const whole = byId("full-screen");
   whole.hidden = !document.fullscreenEnabled;
   whole.onclick = () => {
@@ -24,7 +31,7 @@ function connectButtons(app) {
     else byId("play").requestFullscreen();
     byId("picture").focus({ preventScroll: true });
   };
-  byId("save-keys").onclick = () => download("studio2.keys", keyScript(app.session));
+  byId("save-keys").onclick = () => download("studio2.keys", keyScript(app.games.progress.session));
   byId("save-picture").onclick = async () =>
     download("studio2.png", (await screenshot(app.television.canvas)) ?? "");
   byId("save-waves").onclick = () =>
@@ -43,15 +50,20 @@ function connectButtons(app) {
 async function main() {
   /** @type {Site} */
   const site = await (await fetch("site.json")).json();
-  const app = new App(
-    site,
-    (await resume(site)) ?? (await Session.start(site, site.games[0], site.first)),
-  );
-  const menus = new Menus(app);
+  const games = await Games.open(site);
+  const app = new App(site, games);
+  new Menus(app);
   connectButtons(app);
   connectStepping(app);
-  document.addEventListener("visibilitychange", () => document.hidden && keep(site, menus.own));
-  addEventListener("pagehide", () => keep(site, menus.own));
+  document.addEventListener(
+    "visibilitychange",
+    () => document.hidden && games.progress.saveWithCache(),
+  );
+  addEventListener("pagehide", () => games.progress.save());
+  addEventListener("beforeunload", (event) => {
+    games.progress.save();
+    if (games.saves.hasUnstoredKeys()) event.preventDefault();
+  });
   document.body.ariaBusy = "false";
   requestAnimationFrame(function refresh(time) {
     requestAnimationFrame(refresh);

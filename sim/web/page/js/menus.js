@@ -2,7 +2,9 @@
 
 import { explaining } from "./app.js";
 import { byId, make, setText, typed } from "./dom.js";
+import { gameOf, hasMachine, hasRoms, labelOf } from "./keep/catalogue.js";
 import { openFile } from "./keep/files.js";
+import { connectSavedGames } from "./keep/panel.js";
 import { Session } from "./run/session.js";
 
 /** @import { App } from "./app.js" */
@@ -11,18 +13,20 @@ export class Menus {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    /** The user's own game, which waits during the tour. */
-    this.own = app.session;
-    this.games = [...app.site.games];
+    /** Those of the list. @type {Game[]} */
+    this.games = [];
+    connectSavedGames(app.games);
+    app.games.onChange = () => this.show(this.own);
+    app.onLeaveTour = app.games.onChange;
     this.gameList = typed("game", HTMLSelectElement);
     this.consoleList = typed("console", HTMLSelectElement);
     this.gameList.onchange = () => {
       const game = this.games[this.gameList.selectedIndex];
-      const { on } = app.session;
+      const { on } = this.own;
       explaining(() => this.play(game, on in game.on ? on : Object.keys(game.on)[0]));
     };
     this.consoleList.onchange = () =>
-      explaining(() => this.play(app.session.game, this.consoleList.value));
+      explaining(() => this.play(this.own.game, this.consoleList.value));
     const choice = typed("choice", HTMLSelectElement);
     choice.onchange = () => app.controls.choose(choice.selectedIndex);
     this.connectFiles();
@@ -30,16 +34,25 @@ export class Menus {
     this.draw();
   }
 
+  /** The visitor's game, which waits during the tour. */
+  get own() {
+    return this.app.games.progress.session;
+  }
+
   /** @type {(game: Game, on: string) => Promise<void>} */
   async play(game, on) {
-    this.own = await Session.start(this.app.site, game, on);
-    this.show(this.own);
+    try {
+      await this.app.games.choose(game, on);
+    } finally {
+      this.draw(); // after a failure, the lists must name what is still running
+    }
   }
 
   /** @type {(session: Session, stop?: Stop) => void} */
   show(session, stop) {
     const { app } = this;
     const wasTouring = !byId("lesson").hidden;
+    if (!stop) session.showPresent();
     app.begin(session);
     app.trigger = null; // its address may mean nothing here
     typed("armed", HTMLInputElement).checked = false;
@@ -57,10 +70,16 @@ export class Menus {
   }
 
   draw() {
-    const { site, session } = this.app;
-    const { game, on, machine } = session;
-    if (!this.games.includes(game)) this.games = [...site.games, game];
-    this.gameList.replaceChildren(...this.games.map((each) => new Option(each.title)));
+    const { site, session, games } = this.app;
+    const { game, on } = this.own;
+    const { machine } = session;
+    this.games = site.games.includes(game) ? [...site.games] : [...site.games, game];
+    for (const save of games.saves.inProgress().filter(({ roms }) => hasMachine(site, roms))) {
+      const isWanted = save.keys.length || save.opened.cartridge || save.opened.systemRom;
+      if (isWanted && !this.games.some((each) => hasRoms(site, each, save.roms)))
+        this.games.push(gameOf(site, save));
+    }
+    this.gameList.replaceChildren(...this.games.map((each) => new Option(labelOf(site, each))));
     this.gameList.selectedIndex = this.games.indexOf(game);
     const consoles = Object.keys(game.on).map(
       (name) => new Option(site.machines[name].title, name),
@@ -71,7 +90,7 @@ export class Menus {
     byId("choice").hidden = game.card.games.length < 2;
     typed("pixel-line", HTMLInputElement).max = String(machine.lines - 1);
     typed("pixel-x", HTMLInputElement).max = String(site.facts.width - 1);
-    document.title = `${game.title} · ${machine.title}`;
+    document.title = `${game.title} · ${this.own.machine.title}`;
   }
 
   connectFiles() {

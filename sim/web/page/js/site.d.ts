@@ -89,11 +89,15 @@ interface Game {
   pages: Record<number, string> | null;
   /** By the machines that it runs on. */
   on: Record<string, Fitting>;
+  /** The visitor opened it in the page. */
+  isOpened?: boolean;
 }
 
 interface Fitting {
   systemRom: string | null;
   names: NameTable;
+  /** The visitor opened the system ROM in the page. */
+  isOpened?: boolean;
 }
 
 interface NameTable {
@@ -127,6 +131,9 @@ interface Press {
 
 /** From this frame on, these keys are down. */
 type KeyChange = [frame: number, bits: number];
+
+/** Where each register and memory is in a snapshot. The model's `s2_layout` gives it. */
+type Layout = Record<string, [offset: number, bytes: number, count: number, bits: number]>;
 
 interface Stop {
   game: number;

@@ -53,8 +53,7 @@ export async function waveform({ spare, machine, names, facts }, start, end) {
     if (model.getShared("seen") & facts.events.UNNAMED) nameInstruction();
   }
   c.s2_finish_recording(handle, BigInt(end));
-  const changes = model.bytes(c.s2_take_vcd(handle));
-  return machine.vcd.header + new TextDecoder().decode(changes.subarray(0, changes.indexOf(0)));
+  return machine.vcd.header + model.text(c.s2_take_vcd(handle));
 }
 
 /** Eight pixels across for each of the console's, and two for each line.
@@ -67,15 +66,20 @@ export function screenshot(picture) {
   return new Promise((resolve) => large.toBlob(resolve));
 }
 
-/** What was finally played, up to the frame that is shown.
+/** All that was played, up to the present.
  * @param {Session} session */
-export function keyScript({ history, facts, frames, machine, game }) {
+export function keyScript({ history, facts, present: frames, machine, game }) {
   /** @type {Map<string, number>} */
   const since = new Map();
   const lines = [
     `# ${game.title.replace(/\p{C}|\p{Zl}|\p{Zp}/gu, "?")}, on the ${machine.title}. Replay it with:`,
     `# studio2 run CART --console ${machine.family} --frames ${frames} --keys THIS_FILE`,
   ];
+  if (history.origin.frame)
+    lines.push(
+      `# Frames before ${history.origin.frame} were played on an earlier version of the console,`,
+      "# so a replay gives another game.",
+    );
   for (const [frame, bits] of [...history.keys.filter(([from]) => from < frames), [frames, 0]]) {
     facts.keys.forEach((key, bit) => {
       const start = since.get(key);

@@ -1,6 +1,6 @@
 // Reads a cartridge or a system ROM that the user has chosen. docs/formats.md has the formats.
 
-import { crc32, hex, latin1, Refusal, toBase64 } from "../text.js";
+import { crc32, fromBase64, hex, latin1, Refusal, toBase64 } from "../text.js";
 import { canStart } from "./plausible.js";
 
 /** @import { Session } from "../run/session.js" */
@@ -8,8 +8,9 @@ import { canStart } from "./plausible.js";
 
 const [BLOCK_COUNT, TITLE, PAGE_TABLE, TABLE_END] = [4, 32, 64, 128]; // in a .st2 header
 const CONVERT = "Make a .st2 of it with studio2 export, or run studio2 web on it.";
+const RAW_EXTENSIONS = [".bin", ".rom"];
 /** @type {NameTable} */
-const NO_NAMES = { symbols: {}, labels: {}, owners: [], lines: {} };
+export const NO_NAMES = { symbols: {}, labels: {}, owners: [], lines: {} };
 
 /**
  * The game that it makes with the one in hand, and the machine to run that on.
@@ -25,41 +26,75 @@ export async function openFile(site, current, file, isSystemRom) {
     if (file.size > files.mostBytes)
       throw new Refusal(`it is over ${files.mostBytes >> 10} KB. ${CONVERT}`);
     const bytes = new Uint8Array(await file.arrayBuffer());
-    refuseOthers(files, file.name, bytes);
     const family = files.systemRoms[crc32(bytes.subarray(0, files.systemBytes))];
-    return isSystemRom || family || crc32(bytes.subarray(0, 4)) === files.rcaStart
-      ? withSystemRom(site, current, bytes, machineFor(site, current, family))
-      : withCartridge(site, current, bytes, file.name);
+    if (family || crc32(bytes.subarray(0, 4)) === files.rcaStart)
+      return withSystemRom(site, current, bytes, machineFor(site, current, family));
+    refuseOthers(site.facts, file.name, bytes, isSystemRom);
+    if (!isSystemRom) return withCartridge(site, current, bytes, file.name);
+    if (isCartridge(site, bytes))
+      throw new Refusal("it is a cartridge, not a system ROM. Use Open cartridge.");
+    return withSystemRom(site, current, bytes, machineFor(site, current));
   } catch (error) {
     const cause = error instanceof Refusal ? error.message : "it cannot be read. Choose a file.";
     throw new Refusal(`${file.name.slice(0, 60)}: ${cause}`);
   }
 }
 
-/** @type {(files: Facts["files"], name: string, bytes: Uint8Array) => void} */
-function refuseOthers(files, name, bytes) {
+/** A .st2 file is known by its header. A raw file has none, so only its extension can vouch for it.
+ * @type {(facts: Facts, name: string, bytes: Uint8Array, isSystemRom: boolean) => void} */
+function refuseOthers({ files, pageSize }, name, bytes, isSystemRom) {
   const text = latin1(bytes);
+  const extension = /\.[^.]*$/.exec(name.toLowerCase())?.[0] ?? "";
   const other = Object.entries(files.others).find(([start]) => text.startsWith(start));
-  const machine = files.extensions[name.slice(name.lastIndexOf(".")).toLowerCase()];
+  const machine = files.extensions[extension];
+  const choose = `Choose a ${isSystemRom ? "" : ".st2, "}.bin or .rom file.`;
   if (!text) throw new Refusal("it is empty. Copy it again.");
-  if (text.startsWith("RCA2")) return;
-  if (other) throw new Refusal(`it is ${other[1]}. Choose a .st2 or .bin file.`);
+  if (isSt2(bytes)) return;
+  if (other) throw new Refusal(`it is ${other[1]}. ${choose}`);
   if (text.startsWith("PK\x03\x04")) throw new Refusal("it is a zip. Unpack it first.");
-  if (isText(bytes) || /:[0-9a-f]{10}/i.test(text.replaceAll("\0", "")))
-    throw new Refusal(`it is text. If it is a source or Intel HEX: ${CONVERT}`);
+  if (extension === ".asm") throw new Refusal(`it is a source. ${CONVERT}`);
+  if (/:[0-9a-f]{10}/i.test(text.replaceAll("\0", "")))
+    throw new Refusal(`it is Intel HEX. ${CONVERT}`);
   if (machine) throw new Refusal(`it is for ${machine}. If it is a cartridge, rename it to .bin.`);
+  if (extension === ".st2")
+    throw new Refusal("it has no .st2 header. If it is a raw cartridge, rename it to .bin.");
+  const isDump = !extension && bytes.length % pageSize === 0;
+  if (!RAW_EXTENSIONS.includes(extension) && !isDump)
+    throw new Refusal(`it is not a ${isSystemRom ? "system ROM" : "cartridge"}. ${choose}`);
 }
 
-/** A program has control codes, if only in its addresses.
- * @param {Uint8Array} bytes */
-function isText(bytes) {
-  const isWide = ["\xff\xfe", "\xfe\xff"].includes(latin1(bytes.subarray(0, 2)));
-  const letters = bytes.filter((byte) => byte || !isWide);
-  const isControl = (/** @type {number} */ byte) =>
-    byte < 32 && ![9, 10, 12, 13, 26].includes(byte);
+/** @param {Uint8Array} bytes */
+const isSt2 = (bytes) => latin1(bytes.subarray(0, 4)) === "RCA2";
+
+/** By its header, its checksum, or its first word. In a cartridge that is often an address in its
+ * own first pages; the CPU would take it for a load through a register that nothing has set.
+ * @type {(site: Site, bytes: Uint8Array) => boolean} */
+function isCartridge({ facts, cards, games }, bytes) {
+  const checksum = crc32(bytes);
   return (
-    !letters.some(isControl) && 4 * letters.filter((byte) => byte > 127).length < letters.length
+    isSt2(bytes) ||
+    facts.files.layouts[0].slice(0, 4).includes(bytes[0]) ||
+    checksum in cards ||
+    checksum in facts.files.consoles ||
+    games.some(({ pages }) => pages && checksumOf(pages) === checksum)
   );
+}
+
+/** @param {Record<number, string>} pages */
+const checksumOf = (pages) => crc32(Object.values(pages).flatMap((page) => [...fromBase64(page)]));
+
+/** @type {(site: Site, pages: Record<number, string>) => Card} */
+export const cardFor = (site, pages) => site.cards[checksumOf(pages)] ?? site.unknownCard;
+
+/** The system ROM of each machine whose slot takes these pages.
+ * @type {(site: Site, pages: Record<number, string>, on: string) => Game["on"]} */
+export function usualRoms({ machines }, pages, on) {
+  const fitting = Object.entries(machines).filter(
+    ([name, { family, cartridgePages }]) =>
+      name === on ||
+      (name === family && Object.keys(pages).every((n) => cartridgePages.includes(Number(n)))),
+  );
+  return Object.fromEntries(fitting.map(([name, { bare }]) => [name, bare]));
 }
 
 /** @type {(site: Site, current: Pick<Session, "on">, family?: string) => string} */
@@ -74,39 +109,35 @@ function withSystemRom(site, { game }, bytes, on) {
   const sizes = site.machines[on].systemRomSizes;
   if (!sizes.includes(bytes.length))
     throw new Refusal(`it has ${bytes.length} bytes, and a system ROM has ${sizes.join(" or ")}.`);
-  return [{ ...game, on: { [on]: { systemRom: toBase64(bytes), names: NO_NAMES } } }, on];
+  return [
+    { ...game, on: { [on]: { systemRom: toBase64(bytes), names: NO_NAMES, isOpened: true } } },
+    on,
+  ];
 }
 
 /** @type {(site: Site, current: Pick<Session, "game" | "on">, bytes: Uint8Array, name: string) => [Game, string]} */
 function withCartridge(site, current, bytes, name) {
   const { facts, machines } = site;
-  const isSt2 = latin1(bytes.subarray(0, 4)) === "RCA2";
-  const pages = isSt2 ? readSt2(facts, bytes) : readRaw(facts, machines[current.on], bytes);
-  const numbers = [...pages.keys()].sort((a, b) => a - b);
-  const checksum = crc32(numbers.flatMap((number) => [...(pages.get(number) ?? [])]));
+  const found = isSt2(bytes) ? readSt2(facts, bytes) : readRaw(facts, machines[current.on], bytes);
+  const pages = Object.fromEntries([...found].map(([number, page]) => [number, toBase64(page)]));
+  const numbers = Object.keys(pages).map(Number);
+  const checksum = checksumOf(pages);
   const on = machineFor(site, current, facts.files.consoles[checksum]);
   const stray = numbers.find((number) => !machines[on].cartridgePages.includes(number));
   if (stray !== undefined || checksum === facts.files.tester) {
     const cause = stray === undefined ? "it needs more memory" : `it uses page ${hex(stray, 2)}`;
     throw new Refusal(`${cause}, which this page's slot lacks. Run studio2 web on it.`);
   }
-  const header = isSt2 ? latin1(bytes.subarray(TITLE, PAGE_TABLE)).split("\0")[0] : "";
-  const card = site.cards[checksum] ?? site.unknownCard;
+  const header = isSt2(bytes) ? latin1(bytes.subarray(TITLE, PAGE_TABLE)).split("\0")[0] : "";
+  const card = cardFor(site, pages);
   // A system ROM that the user has opened stays in.
-  const isOwn = !current.game.on[current.on].names.owners.length && on === current.on;
-  const consoles = Object.keys(machines).filter(
-    (each) => each === on || machines[each].family === each,
-  );
-  const fitting = consoles.filter((each) =>
-    numbers.every((n) => machines[each].cartridgePages.includes(n)),
-  );
+  const isOwn = current.game.on[current.on].isOpened && on === current.on;
   const game = {
     title: card.title || header.replace(/\p{C}/gu, "").trim() || name.slice(0, 60),
     card,
-    pages: Object.fromEntries([...pages].map(([number, page]) => [number, toBase64(page)])),
-    on: isOwn
-      ? current.game.on
-      : Object.fromEntries(fitting.map((each) => [each, machines[each].bare])),
+    pages,
+    on: isOwn ? current.game.on : usualRoms(site, pages, on),
+    isOpened: true,
   };
   return [game, on];
 }

@@ -22,6 +22,8 @@ export class Scope {
     this.onCursor = onCursor;
     this.onChange = onChange;
     this.width = this.canvas.clientWidth;
+    /** The first clock that can be shown. */
+    this.earliest = 0;
     this.start = 0;
     this.span = this.width < 500 ? 48 : 128;
     this.cursor = 0;
@@ -80,14 +82,14 @@ export class Scope {
   moveTo(clock) {
     this.cursor = clock;
     if (clock < this.start || clock >= this.start + this.span)
-      this.start = Math.max(0, clock - (this.span >> 2));
+      this.start = Math.max(this.earliest, clock - (this.span >> 2));
   }
 
   /** Keeps the same place in another frame.
    * @param {number} clocks */
   shift(clocks) {
-    this.cursor = Math.max(0, this.cursor + clocks);
-    this.start = Math.max(0, this.start + clocks);
+    this.cursor = Math.max(this.earliest, this.cursor + clocks);
+    this.start = Math.max(this.earliest, this.start + clocks);
   }
 
   /** The clock that is `around` stays where it is.
@@ -101,7 +103,7 @@ export class Scope {
 
   /** @param {number} start */
   panTo(start) {
-    this.start = Math.max(0, Math.round(start));
+    this.start = Math.max(this.earliest, Math.round(start));
     this.onChange();
   }
 

@@ -31,7 +31,9 @@ export async function followPixel(app, x, line) {
   if (!waiting.isConnected) return;
   waiting.remove();
   if (writer === "ROM") return void step("That is not RAM, so nothing wrote it.");
-  if (!writer) return void step("Nothing has written that byte since power-on.");
+  const { frame } = session.history.origin;
+  const since = frame ? `frame ${grouped(frame)}, where this game's past begins` : "power-on";
+  if (!writer) return void step(`Nothing has written that byte since ${since}.`);
   const { names } = session;
   const owner = names.owner(writer.address);
   const place = hex(writer.address, 4) + (owner && `, in ${owner},`);

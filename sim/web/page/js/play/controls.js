@@ -31,6 +31,11 @@ export class Controls {
     return this.card.games[this.chosen];
   }
 
+  /** Whether the keys that are down come from `start`. */
+  get isStarting() {
+    return this.presses.length > 0;
+  }
+
   /** @param {number} number */
   choose(number) {
     this.chosen = number % this.card.games.length;

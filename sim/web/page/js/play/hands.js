@@ -92,7 +92,7 @@ export class Hands {
     const button = make("button", { ariaLabel: `Key ${key}` }, face, make("kbd"), make("small"));
     this.connect(button, key);
     const pad = byId(key === "CLEAR" ? "switches" : `keypad-${key[0]}`);
-    pad.insertBefore(button, pad.querySelector(".zero"));
+    pad.insertBefore(button, pad.querySelector(".zero, #undo"));
     button.classList.toggle("zero", key[1] === "0");
     return button;
   }

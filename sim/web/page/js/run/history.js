@@ -19,6 +19,19 @@ export class History {
     this.version = 0;
   }
 
+  /** The earliest that can be reached: power-on, unless the model has changed since. */
+  get origin() {
+    return this.checkpoints[0];
+  }
+
+  /** Replaces every checkpoint.
+   * @type {(origin: Checkpoint, later?: Checkpoint[]) => void} */
+  startAt(origin, later = []) {
+    this.checkpoints = [origin, ...later];
+    this.recent = [];
+    this.version++;
+  }
+
   /** @param {number} frame */
   keysAt(frame) {
     return this.keys.findLast(([from]) => from <= frame)?.[1] ?? 0;
@@ -51,7 +64,7 @@ export class History {
     this.checkpoints = thinned(this.checkpoints, MOST, checkpoint.frame);
   }
 
-  /** The last one that is early enough. Power-on always is.
+  /** The last one that is early enough. The origin always is.
    * @param {(checkpoint: Checkpoint) => boolean} isEarly */
   latest(isEarly) {
     const kept = this.checkpoints.findLast(isEarly) ?? this.checkpoints[0];

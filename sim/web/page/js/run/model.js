@@ -1,6 +1,9 @@
 // One running copy of the compiled gateware. The other side is sim/engine/native/interface.cpp.
 
 import { fromBase64, Refusal } from "../text.js";
+import { migrated } from "./snapshot.js";
+
+/** @import { NamedSnapshot } from "./snapshot.js" */
 
 const SCRATCH_BYTES = 1 << 16;
 
@@ -34,6 +37,8 @@ export class Model {
     this.shared = this.c.s2_attach(this.handle);
     this.observed = this.c.s2_observe(this.handle, 1);
     this.view = new Uint32Array(0);
+    /** @type {Layout} */
+    this.layout = JSON.parse(this.text(this.c.s2_layout()));
   }
 
   /** A view is emptied whenever the memory grows. */
@@ -45,6 +50,13 @@ export class Model {
   /** @type {(address: number, length?: number) => Uint8Array} */
   bytes(address, length) {
     return new Uint8Array(this.memory.buffer, address, length);
+  }
+
+  /** A C string.
+   * @param {number} address */
+  text(address) {
+    const bytes = this.bytes(address);
+    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
   /** @type {(systemRom: string | null, pages: Game["pages"]) => void} */
@@ -171,5 +183,14 @@ export class Model {
     if (snapshot.length !== this.snapshotSize) return false;
     this.bytes(this.scratch).set(snapshot);
     return Boolean(this.c.s2_restore(this.handle, this.scratch, snapshot.length));
+  }
+
+  /** Restores any model's snapshot. What that model lacked is as at power-on.
+   * @type {(saved: NamedSnapshot, powerOn: Uint8Array) => void} */
+  adopt(saved, powerOn) {
+    if (this.restore(saved.bytes)) return;
+    this.bytes(this.scratch).set(migrated(saved, { bytes: powerOn, layout: this.layout }));
+    if (!this.c.s2_restore_migrated(this.handle, this.scratch, this.snapshotSize))
+      throw new Refusal("A stored game does not fit this console. It has been left as it is.");
   }
 }

@@ -13,10 +13,11 @@ export class Runner {
   constructor(model, history) {
     this.model = model;
     this.history = history;
-    this.version = history.version;
+    /** Of the history that it is in; none yet. */
+    this.version = -1;
     /** Those of the frame in progress, once they have been looked up. @type {number | null} */
     this.keys = null;
-    history.keep(this.checkpoint());
+    if (!history.checkpoints.length) history.keep(this.checkpoint());
   }
 
   /** @returns {Checkpoint} */

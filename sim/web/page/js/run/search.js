@@ -62,7 +62,7 @@ function* hits({ scope }, trigger, start, end) {
 }
 
 /**
- * Looks back as far as power-on, or ahead for a while.
+ * Looks back as far as the history goes, or ahead for a while.
  * @param {Session} session
  * @param {Trigger} trigger
  * @param {number} from
@@ -71,7 +71,8 @@ function* hits({ scope }, trigger, start, end) {
  */
 export async function find(session, trigger, from, direction, goesOn) {
   const { frameClocks } = session.machine;
-  const last = direction > 0 ? from + session.facts.patience * frameClocks : 0;
+  const last =
+    direction > 0 ? from + session.facts.patience * frameClocks : session.history.origin.clock;
   let length = frameClocks;
   for (let near = direction > 0 ? from : from - 1; direction * (last - near) > 0; ) {
     const far = near + direction * Math.min(length, Math.abs(last - near));

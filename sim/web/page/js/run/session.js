@@ -1,5 +1,6 @@
-// One game on one machine, from power-on.
+// One game on one machine. Only playing moves its present; any other frame can be shown meanwhile.
 
+import { Refusal } from "../text.js";
 import { History } from "./history.js";
 import { Model } from "./model.js";
 import { Names } from "./names.js";
@@ -10,23 +11,29 @@ import { Runner } from "./runner.js";
 /** @type {Map<string, WebAssembly.Module>} */
 const modules = new Map();
 
-/** @param {string} name */
-async function moduleOf(name) {
-  let module = modules.get(name);
-  if (!module) {
+/** @type {(name: string, title: string) => Promise<WebAssembly.Module>} */
+async function moduleOf(name, title) {
+  try {
     // Not `compileStreaming`, which needs the host to know the file's type.
-    module = await WebAssembly.compile(await (await fetch(`${name}.wasm`)).arrayBuffer());
+    const module =
+      modules.get(name) ??
+      (await WebAssembly.compile(await (await fetch(`${name}.wasm`)).arrayBuffer()));
     modules.set(name, module);
+    return module;
+  } catch {
+    throw new Refusal(
+      `The ${title} could not be downloaded. Your games are kept. Check the connection, and try again.`,
+    );
   }
-  return module;
 }
 
 export class Session {
   /** @type {(site: Site, game: Game, on: string, keys?: KeyChange[]) => Promise<Session>} */
   static async start(site, game, on, keys = []) {
     const history = new History([...keys]);
+    const machine = site.machines[on];
     const spare = async () => {
-      const model = await Model.create(await moduleOf(on), site.facts, site.machines[on]);
+      const model = await Model.create(await moduleOf(on, machine.title), site.facts, machine);
       model.load(game.on[on].systemRom, game.pages);
       return new Runner(model, history);
     };
@@ -53,25 +60,48 @@ export class Session {
     this.history = player.history;
     /** The first clock of the frame that is shown. */
     this.frameStart = 0;
+    /** How many frames have been played. */
+    this.present = 0;
+    /** The machine after the last of them. */
+    this.presentSnapshot = this.history.origin.snapshot;
   }
 
-  /** How many have ended. */
+  /** How many have ended, with the one that is shown. */
   get frames() {
     return this.player.model.frames;
   }
 
-  /** Plays a frame with these keys. Returns the first clock at which the trigger fired in it.
+  /** Plays the next frame with these keys. Returns the first clock at which the trigger fired in it.
    * @type {(bits: number, trigger?: Trigger | null) => number | undefined} */
   play(bits, trigger = null) {
     const { player } = this;
     let hit;
+    if (this.frames !== this.present) this.showPresent();
     this.frameStart = player.model.clocks;
     player.record(bits);
     for (let ended = false; !ended; ) {
       ended = player.advance(undefined, trigger?.events);
       if (trigger?.fired(player.model)) hit ??= player.model.clocks;
     }
+    this.notePresent();
     return hit;
+  }
+
+  /** The frame that is shown becomes the present, and any keys after it are dropped. */
+  playFromHere() {
+    this.player.record(this.history.keysAt(this.frames - 1));
+    this.notePresent();
+  }
+
+  notePresent() {
+    this.present = this.frames;
+    this.presentSnapshot = this.player.model.snapshot();
+  }
+
+  showPresent() {
+    if (this.present > this.history.origin.frame) return this.showFrame(this.present - 1);
+    this.player.seekFrame(this.present);
+    this.frameStart = this.player.model.clocks;
   }
 
   /** Shows the frame that a clock is in.
@@ -84,7 +114,7 @@ export class Session {
 
   /** @param {number} frame */
   showFrame(frame) {
-    this.player.seekFrame(Math.max(0, frame));
+    this.player.seekFrame(Math.max(this.history.origin.frame, frame));
     this.finishFrame();
   }
 
