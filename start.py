@@ -109,7 +109,7 @@ def lint() -> bool:
     # mypy cannot follow the package's folder mapping, so show it the layout that is installed.
     package = ROOT / "build/typing/studio2"
     shutil.rmtree(package, ignore_errors=True)
-    for folder in ("cli", "constraints", "firmware", "hdl", "sim"):
+    for folder in ("cli", "constraints", "files", "firmware", "hdl", "sim"):
         shutil.copytree(ROOT / folder, package / folder)
     checks = [
         ["ruff", "check"],

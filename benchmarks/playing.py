@@ -16,9 +16,9 @@ import pygame
 
 from studio2.sim import Machine
 from studio2.sim.play.games.paddle import PaddleControls
+from studio2.sim.play.rewind_controls import RewindControls
 from studio2.sim.play.session import Session
 from studio2.sim.play.speaker import Speaker
-from studio2.sim.play.travel import Travel
 from studio2.sim.play.window import Window
 
 FRAME = 1 / 60
@@ -71,8 +71,8 @@ def main() -> None:
     speaker = WatchedSpeaker()
     if not speaker.works:
         sys.exit("there is no sound card; set SDL_AUDIODRIVER=dummy")
-    machine, controls = Machine("blackjack-paddle"), PaddleControls()
-    session = Session(machine, controls, speaker, travel=Travel(machine))
+    machine, controls = Machine("blackjack-paddle").simulation, PaddleControls()
+    session = Session(machine, controls, speaker, rewind=RewindControls(machine))
     window = WatchedWindow(session)
     seconds = 60 * float(sys.argv[1] if sys.argv[1:] else 10)
     threading.Thread(target=press_keys, args=(session, window, seconds)).start()

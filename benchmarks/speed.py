@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from studio2.firmware.images.roms import load_roms
-from studio2.hdl.facts import CONSOLES
+from studio2.hdl.spec import CONSOLES
 from tests.hdl.mame import mame
 from tests.installed import ROOT, find
 

@@ -7,17 +7,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
+from studio2.files.errors import UserError
+from studio2.files.writing import STANDARD_OUTPUT, is_stream
 from studio2.firmware import Cartridge, load_cartridge
 from studio2.firmware.asm.assemble import SYNTAXES
-from studio2.firmware.files.writing import STANDARD_OUTPUT, is_stream
-from studio2.firmware.images.consoles import DEFAULT_CONSOLE, SPACES
+from studio2.firmware.images.builtin_roms import EMPTY_SLOT, GAMES
 from studio2.firmware.images.formats import RAW_LAYOUTS
-from studio2.firmware.images.ours import EMPTY_SLOT, GAMES
 from studio2.firmware.images.roms import load_roms
+from studio2.hdl.spec import DEFAULT_CONSOLE, ROM_LAYOUTS
 from studio2.sim import KeyScript
 
 
-class UsageError(Exception):
+class UsageError(UserError):
     """The command line cannot be meant as it stands."""
 
 
@@ -71,7 +72,7 @@ def add_console(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--console",
         type=str.lower,
-        choices=SPACES,
+        choices=ROM_LAYOUTS,
         help=f"the Studio II, its colour successor or Toshiba's (default: {DEFAULT_CONSOLE})",
     )
 
@@ -106,6 +107,33 @@ def add_design(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.py:NAME",
         help="your own Amaranth component, with a CDP1802 in it, in place of the console",
     )
+    add_load(parser)
+
+
+def add_load(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--load",
+        metavar="NAME=FILE[@OFFSET]",
+        type=_load,
+        action="append",
+        default=[],
+        help="fill the memory NAME from a raw, Intel HEX or .asm file; repeat it for more",
+    )
+    parser.add_argument(
+        "--symbols",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="labels for a program: lines such as `start = 8000`, or its .asm source",
+    )
+
+
+def _load(text: str) -> tuple[str, str]:
+    memory, _, file = text.partition("=")
+    if not (memory and file):
+        raise argparse.ArgumentTypeError(f"{text[:60]!r} is not NAME=FILE, as in ram=game.bin@200")
+    return memory, file
 
 
 def add_machine(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from studio2.files.writing import Outputs
 from studio2.firmware import assemble
-from studio2.firmware.files.writing import Outputs
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image, write_memory
 

@@ -8,10 +8,9 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.writing import Outputs
-from studio2.firmware.images.consoles import DEFAULT_CONSOLE
-from studio2.hdl.facts import CONSOLES
+from studio2.files.reading import read_limited
+from studio2.files.writing import Outputs
+from studio2.hdl.spec import CONSOLES, DEFAULT_CONSOLE
 from studio2.sim import SimulationError
 from studio2.sim.bench.card import card_rom
 from studio2.sim.bench.tops import EXPORTS, PARTS, SIMULATORS, verilog_of

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from studio2.constraints.boards.catalogue import BOARDS, open_board
 
 from .arguments import add_cartridge, add_system_rom, roms
-from .cable import board_console
+from .board_link import board_console
 from .messages import say
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 import argparse
 
-from .arguments import add_keys, add_machine, count, key_script
-from .machines import fitting
+from .arguments import add_keys, add_machine, count
+from .run_config import run_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,17 +13,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    from studio2.sim.engine.check import Checker  # Amaranth is slow to import
+    from studio2.sim.check import Checker  # Amaranth is slow to import
 
-    keys, (library, roms) = key_script(arguments.keys), fitting(arguments)
-    checker = Checker(arguments.design, library.description.family, roms.pages)
-    if roms.system_rom is not None:
-        checker.load_system_rom(roms.system_rom)
-    if roms.cartridge is not None:
-        checker.load_cartridge(roms.pages)
-    clocks = arguments.clocks or library.description.raster.frame_clocks
-    checker.run(clocks, keys)
-    found = checker.library.description
+    config = run_config(arguments)
+    clocks, found = arguments.clocks or config.spec.frame_clocks, config.compiled
+    Checker(config).run(clocks)
     print(
         f"The compiled model agrees with Amaranth's simulator for {clocks} clocks, "
         f"in {len(found.signals)} signals and {len(found.memories)} memories."

@@ -1,21 +1,20 @@
 """name the first instruction at which two logs, or runs of two ROMs, differ"""
 
 import argparse
-import copy
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio2.firmware.files.text import printable
+from studio2.files.text import printable
 from studio2.sim import SimulationError
 
-from .arguments import UsageError, add_keys, add_reading, count
-from .machines import probed_machine
+from .arguments import UsageError, add_keys, add_load, add_reading, count
+from .run_config import start_probed
 
 if TYPE_CHECKING:
-    from studio2.sim.trace.bench import Bench
     from studio2.sim.trace.compare import Difference
+    from studio2.sim.trace.probed_simulation import ProbedSimulation
 
 _FRAMES, _DEFAULT = 600, "default"
 
@@ -28,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     twice = f"give it twice to compare two, with `{_DEFAULT}` for ours"
     add("--system-rom", metavar="FILE", action="append", default=[], help=f"an image; {twice}")
     add("--design", metavar="FILE.py:NAME", action="append", default=[], help=f"gateware; {twice}")
+    add_load(parser)
     add_reading(parser)
     add_keys(parser)
     add("--frames", metavar="N", type=count, help=f"how long to run (default: {_FRAMES})")
@@ -44,7 +44,7 @@ def main(arguments: argparse.Namespace) -> None:
     logs = [name for name in arguments.files if name.lower().endswith(".txt")]
     if not logs:
         _compare_runs(arguments, (first, second))
-    elif len(logs) < 2 or any((*choices[1:], arguments.keys, arguments.frames)):
+    elif len(logs) < 2 or any((*choices[1:], arguments.keys, arguments.frames, arguments.load)):
         raise UsageError("a log is compared only with another log; give two, and no options")
     else:
         _compare_logs((first, second))
@@ -61,15 +61,18 @@ def _compare_logs(names: tuple[str, str]) -> None:
 
 
 def _compare_runs(arguments: argparse.Namespace, names: tuple[str, str]) -> None:
-    from studio2.sim.history.progress import showing
+    from studio2.sim.history.progress import progress_bar
     from studio2.sim.trace.compare import compare_runs, first_other_picture
 
-    benches, frames = (_bench(arguments, 0), _bench(arguments, -1)), arguments.frames or _FRAMES
-    machines = [copy.copy(bench) for bench in benches]
-    with showing("Comparing") as progress:
-        difference = compare_runs(benches, frames * benches[0].design.raster.frame_clocks, progress)
+    simulations, frames = (
+        (_simulation(arguments, 0), _simulation(arguments, -1)),
+        arguments.frames or _FRAMES,
+    )
+    machines = [simulation.copy() for simulation in simulations]
+    with progress_bar("Comparing") as progress:
+        difference = compare_runs(simulations, frames * simulations[0].spec.frame_clocks, progress)
     if difference:
-        _show([*difference.describe(names), *_bytecode(benches, difference)])
+        _show([*difference.describe(names), *_bytecode(simulations, difference)])
     else:
         print(f"The runs agree in every instruction of {frames:,} frames.")
     if (picture := first_other_picture(machines, frames)) is None:
@@ -91,7 +94,7 @@ def _found(difference: "Difference") -> SimulationError:
     return SimulationError(f"the runs differ; `goto {difference.clock}` takes the debugger there")
 
 
-def _bench(arguments: argparse.Namespace, which: int) -> "Bench":
+def _simulation(arguments: argparse.Namespace, which: int) -> "ProbedSimulation":
     cartridge, system_rom, design = (
         given[which] if given and given[which] != _DEFAULT else None
         for given in (arguments.files, arguments.system_rom, arguments.design)
@@ -106,17 +109,21 @@ def _bench(arguments: argparse.Namespace, which: int) -> "Bench":
         "replay": False,
         "console": None if design else arguments.console,
     }
-    return probed_machine(argparse.Namespace(**vars(arguments) | chosen))
+    return start_probed(argparse.Namespace(**vars(arguments) | chosen))
 
 
-def _bytecode(benches: tuple["Bench", "Bench"], difference: "Difference") -> list[str]:
+def _bytecode(
+    simulations: tuple["ProbedSimulation", "ProbedSimulation"], difference: "Difference"
+) -> list[str]:
     """What the interpreter was working on, if that is where they differ."""
-    from studio2.hdl.facts import CYCLE_CLOCKS
+    from studio2.hdl.spec import CYCLE_CLOCKS
     from studio2.sim.debug.views import disassembly
 
     lines = []
-    for number, bench in enumerate(benches, 1):
-        bench.seek(difference.clock + CYCLE_CLOCKS)
-        if (address := bench.interpreter.in_hand()) is not None:
-            lines += [f"{number} is at {line}" for line in disassembly(bench, address, 1, True)]
+    for number, simulation in enumerate(simulations, 1):
+        simulation.seek(difference.clock + CYCLE_CLOCKS)
+        if (address := simulation.interpreter.in_hand()) is not None:
+            lines += [
+                f"{number} is at {line}" for line in disassembly(simulation, address, 1, True)
+            ]
     return lines

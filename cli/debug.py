@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.text import arriving_lines, text_lines
+from studio2.files.reading import read_limited
+from studio2.files.text import arriving_lines, text_lines
 
 from .arguments import UsageError, add_keys, add_load_state, add_machine
-from .machines import probed_machine
+from .run_config import start_probed
 
 _MAX_SCRIPT_BYTES = 1 << 20
 
@@ -39,11 +39,11 @@ def main(arguments: argparse.Namespace) -> None:
 
     path = arguments.script
     script = text_lines(read_limited(path, _MAX_SCRIPT_BYTES, "debugger script")) if path else None
-    debugger = Debugger(probed_machine(arguments))
+    debugger = Debugger(start_probed(arguments))
     if script is not None:
         debugger.run_script(script, str(path))
     elif sys.stdin.isatty():
-        start = debugger.where() if debugger.bench.clocks else ["At power-on."]
+        start = debugger.where() if debugger.simulation.clocks else ["At power-on."]
         debugger.show([*start, "Type help for the commands."])
         debugger.converse()
     else:

@@ -5,10 +5,10 @@ import re
 import sys
 from pathlib import Path
 
+from studio2.files.reading import read_limited
+from studio2.files.writing import write_file
 from studio2.firmware.asm.disassemble import disassemble, disassemble_at
 from studio2.firmware.asm.follow import follow
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.writing import write_file
 from studio2.firmware.images.archive import is_zip
 from studio2.firmware.images.formats import is_hex, is_st2
 from studio2.firmware.images.reading import is_source

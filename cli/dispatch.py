@@ -23,23 +23,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str] | None) -> int:
     # These take a while, and Ctrl-C must work meanwhile.
-    from studio2.constraints.errors import BoardError
-    from studio2.firmware import FirmwareError
-    from studio2.firmware.files.inputs import noting_inputs
-    from studio2.firmware.files.user_code import gateware_fault
-    from studio2.firmware.files.writing import NameClash
-    from studio2.sim import SimulationError
+    from studio2.files.errors import UserError
+    from studio2.files.inputs import tracking_inputs
+    from studio2.files.user_code import gateware_fault
+    from studio2.files.writing import NameClash
 
     from .arguments import UsageError
     from .commands import parser
     from .messages import report, showing_warnings
 
     try:
-        with noting_inputs(), showing_warnings():
+        with tracking_inputs(), showing_warnings():
             arguments = parser().parse_args(argv)
             arguments.command(arguments)
         sys.stdout.flush()
-    except (UsageError, BoardError, FirmwareError, SimulationError) as error:
+    except UserError as error:
         report(error)
         return 2 if isinstance(error, UsageError | NameClash) else 1
     except OSError as error:
@@ -72,7 +70,7 @@ def _prepare_streams() -> None:
 
 def _heed_signals() -> None:
     """Being told to stop is like Ctrl-C: partial files go, and a game's keys are saved."""
-    from studio2.firmware.files.signals import STOP_SIGNALS, Terminated
+    from studio2.files.signals import STOP_SIGNALS, Terminated
 
     def terminate(number: int, frame: FrameType | None) -> None:
         raise Terminated

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from studio2.constraints.analyser import Analyser, NoTrigger, Request
 from studio2.constraints.samples import Stopped
 from studio2.hdl.board.protocol import Event
-from studio2.hdl.facts import RAM
+from studio2.hdl.spec import RAM
 from studio2.sim import selftest
 from studio2.sim.selftest import LEAD, NOT_TESTED, Diagnostic
 from studio2.sim.trace.playback import Samples

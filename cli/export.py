@@ -2,11 +2,11 @@
 
 import argparse
 
+from studio2.files.writing import Outputs
 from studio2.firmware import load_cartridge
-from studio2.firmware.files.writing import Outputs
+from studio2.firmware.images.builtin_roms import GAMES, builtin_program
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
-from studio2.firmware.images.ours import GAMES, built_in
 
 from .arguments import (
     UsageError,
@@ -19,7 +19,7 @@ from .arguments import (
     rom_suffix,
     roms,
 )
-from .cable import board_console
+from .board_link import board_console
 
 _ROMS = ("system", *GAMES)
 _WITH_ROMS = ("console", "board")
@@ -76,13 +76,13 @@ def main(arguments: argparse.Namespace) -> None:
 def _rom(arguments: argparse.Namespace) -> bytes:
     if arguments.name in GAMES:
         load_cartridge(arguments.name, console=console(arguments))  # which says if it cannot fit
-    program = built_in(arguments.name, console(arguments))
+    program = builtin_program(arguments.name, console(arguments))
     return write_image(paginate(program.memory), program.title, rom_suffix(arguments.output))
 
 
 def _verilog(arguments: argparse.Namespace) -> str:
     # Amaranth is slow to import.
-    from studio2.sim.output.verilog import (
+    from studio2.sim.export.verilog import (
         board_verilog,
         chip_verilog,
         console_verilog,

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from studio2.files.text import printable
 from studio2.firmware.errors import FirmwareWarning
-from studio2.firmware.files.text import printable
 
 # The assembler's lines start with file:line:column, where editors look for it.
 _HAS_PLACE = re.compile(r":\d+:\d+: (error|warning): ")

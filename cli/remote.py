@@ -5,7 +5,7 @@ import argparse
 from studio2.firmware.images.roms import Roms
 
 from .arguments import add_cartridge, add_player, add_port, player_style
-from .cable import cartridge_to_send, connected, game_on, send
+from .board_link import cartridge_to_send, connected, game_on, send
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    from studio2.sim.play.choosing import controls_for
+    from studio2.sim.play.game_controls import controls_for
     from studio2.sim.play.keymap import KeyMap
     from studio2.sim.play.player import play
     from studio2.sim.play.remote import Remote

@@ -3,13 +3,11 @@
 import argparse
 import sys
 
-from studio2.firmware.files.writing import descriptor_of
-from studio2.hdl.facts import CLOCK_HZ, FRAME_RATE
-from studio2.sim import Machine
-from studio2.sim.machine import has_picture, output_ports
+from studio2.files.writing import descriptor_of
+from studio2.hdl.spec import CLOCK_HZ, FRAME_RATE
 from studio2.sim.output.cells import ansi_text, wants_colour
 from studio2.sim.output.recorders import RECORDERS, record
-from studio2.sim.picture import raster_of
+from studio2.sim.simulation import Simulation
 
 from .arguments import (
     UsageError,
@@ -20,8 +18,8 @@ from .arguments import (
     count,
     output,
 )
-from .machines import started_machine
 from .messages import say
+from .run_config import start_simulation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(flag, metavar=metavar, type=output, help=f"write {what}")
 
 
-def _summary(machine: Machine) -> str:
-    if not has_picture(machine):
-        return "\n".join(f"{name} = {value}" for name, value in output_ports(machine).items())
+def _summary(machine: Simulation) -> str:
+    if not machine.spec.has_picture:
+        return "\n".join(f"{name} = {value}" for name, value in machine.outputs().items())
     try:
         "▀▄█".encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:
@@ -57,12 +55,15 @@ def main(arguments: argparse.Namespace) -> None:
     for kind, suffix in (("screenshot", ".png"), ("record", ".gif")):
         if kind in outputs and outputs[kind].suffix.lower() not in (suffix, ""):
             raise UsageError(f"--{kind} writes a {suffix} file; rename {outputs[kind]}")
-    machine = started_machine(arguments, arguments.keys)
+    machine = start_simulation(arguments)
     start = machine.clocks
 
     seconds = record(machine, outputs, frames=arguments.frames, clocks=arguments.clocks)
     if 1 not in map(descriptor_of, outputs.values()):
         print(_summary(machine))
+    if arguments.dump_ram and not machine.spec.ram:
+        ram = machine.find_ram()
+        say(f"{arguments.dump_ram} holds the RAM at {ram.start:04X}-{ram[-1]:04X}")
     length = f"{arguments.frames} frames" if arguments.frames else f"{arguments.clocks} clocks"
-    speed = (machine.clocks - start) / raster_of(machine.picture).clock_hz / seconds
+    speed = (machine.clocks - start) / machine.spec.clock_hz / seconds
     say(f"{length} in {seconds:.2f} s: {speed:.1f}x real time")

@@ -7,11 +7,11 @@ import platform
 from typing import TYPE_CHECKING
 
 from studio2.constraints.errors import BoardError
+from studio2.files.text import printable
 from studio2.firmware import Cartridge, load_system_rom
-from studio2.firmware.files.text import printable
 
 from .arguments import add_console, add_port, add_syntax, add_system_rom
-from .cable import board_console, connected, game_on
+from .board_link import board_console, connected, game_on
 from .messages import say
 
 if TYPE_CHECKING:

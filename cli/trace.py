@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio2.firmware.files.writing import Outputs, is_stream
+from studio2.files.writing import Outputs, is_stream
 
 from .arguments import (
     UsageError,
@@ -17,11 +17,11 @@ from .arguments import (
     offset,
     output,
 )
-from .machines import probed_machine
 from .messages import say
+from .run_config import start_probed
 
 if TYPE_CHECKING:
-    from studio2.sim.trace.bench import Bench
+    from studio2.sim.trace.probed_simulation import ProbedSimulation
     from studio2.sim.trace.window import Window
 
 
@@ -77,7 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    from studio2.hdl.facts import CONSOLES, LINE_CLOCKS
+    from studio2.hdl.spec import CONSOLES, LINE_CLOCKS
     from studio2.sim.trace.formats import WAVEFORMS, Trace, format_of
     from studio2.sim.trace.layout import check_viewer, open_viewer
 
@@ -92,7 +92,7 @@ def main(arguments: argparse.Namespace) -> None:
         from . import trace_board
 
         clocks = trace_board.clocks_to_record(arguments, clocks)
-    frame_clocks = CONSOLES[console(arguments)].raster.frame_clocks
+    frame_clocks = CONSOLES[console(arguments)].frame_clocks
     length = arguments.before + (clocks or (arguments.frames or 1) * frame_clocks)
     if format_of(path, length) != ".txt" and arguments.bytecode:
         raise UsageError("--bytecode writes a log; end -o in .txt")
@@ -102,41 +102,43 @@ def main(arguments: argparse.Namespace) -> None:
         check_viewer()
 
     if arguments.port is None:
-        bench = probed_machine(arguments)
+        simulation = start_probed(arguments)
     else:
-        bench = trace_board.blank_recording(console(arguments))
+        simulation = trace_board.blank_recording(console(arguments))
     if arguments.list_signals:
-        print(*bench.signals, sep="\n")
+        print(*simulation.signals, sep="\n")
         return
     if arguments.bytecode:
-        bench.interpreter.require()
-    default = ["bus"] if is_diagram else bench.signals.presets
-    signals = bench.signals.choose(
+        simulation.interpreter.require()
+    default = ["bus"] if is_diagram else simulation.signals.presets
+    signals = simulation.signals.choose(
         default if arguments.signals is None else arguments.signals.split(",")
     )
     with Outputs() as outputs:
         trace = Trace(outputs, path, length, bytecode=arguments.bytecode)
         if arguments.port is None:
-            window = _simulate(arguments, bench, clocks)
+            window = _simulate(arguments, simulation, clocks)
         else:
             window = trace_board.record(arguments, clocks)
-        start = window.bench.moment
+        start = window.simulation.moment
         interruption = trace.record(window, signals)
     if interruption:
         raise interruption
-    say(f"Wrote {path}: {window.bench.clocks - window.start} clocks from {start}")
+    say(f"Wrote {path}: {window.simulation.clocks - window.start} clocks from {start}")
     if arguments.open:
         open_viewer(path)
 
 
-def _simulate(arguments: argparse.Namespace, bench: "Bench", clocks: int | None) -> "Window":
+def _simulate(
+    arguments: argparse.Namespace, simulation: "ProbedSimulation", clocks: int | None
+) -> "Window":
     from studio2.sim.trace.triggers import Trigger
     from studio2.sim.trace.window import find_window
 
     return find_window(
-        bench,
+        simulation,
         from_frame=arguments.from_frame,
-        trigger=None if arguments.trigger is None else Trigger.parse(arguments.trigger, bench),
+        trigger=None if arguments.trigger is None else Trigger.parse(arguments.trigger, simulation),
         patience=arguments.timeout,
         before=arguments.before,
         frames=arguments.frames or 1,

@@ -13,16 +13,16 @@ from studio2.constraints.analyser import (
 from studio2.constraints.errors import BoardError
 from studio2.constraints.samples import signals
 from studio2.firmware import load_system_rom
-from studio2.firmware.images.names import Names
+from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.hdl.board.protocol import Event
-from studio2.hdl.facts import CYCLE_CLOCKS, KEYS
+from studio2.hdl.spec import CYCLE_CLOCKS, KEYS
 from studio2.sim.keys import key_bits
 from studio2.sim.trace.playback import Playback
 from studio2.sim.trace.triggers import Condition
 from studio2.sim.trace.window import Window, last_frame_to_wait_for
 
 from .arguments import UsageError, key_script
-from .cable import board_console, cartridge_to_send, connected, game_on, send
+from .board_link import board_console, cartridge_to_send, connected, game_on, send
 from .messages import say
 
 _UNKNOWN = "unknown"  # as the name of a ROM that has no source
@@ -30,8 +30,10 @@ _UNKNOWN = "unknown"  # as the name of a ROM that has no source
 
 def clocks_to_record(arguments: argparse.Namespace, clocks: int | None) -> int:
     """By default, all that there is room for. Refuses what a board cannot do."""
-    if arguments.design is not None:
-        raise UsageError("a board runs its own bitstream; leave out --design or --port")
+    if arguments.design is not None or arguments.load or arguments.symbols:
+        raise UsageError(
+            "a board runs its own bitstream; leave out --design, --load and --symbols, or --port"
+        )
     if arguments.load_state or arguments.bytecode:
         raise UsageError("--load-state and --bytecode need the simulator; leave out --port")
     board_console(arguments)
@@ -48,7 +50,7 @@ def clocks_to_record(arguments: argparse.Namespace, clocks: int | None) -> int:
 
 def blank_recording(console: str) -> Playback:
     """It has the signals that a board's has."""
-    return Playback([dict.fromkeys(signals(console), 0)], 0, Names(), console)
+    return Playback([dict.fromkeys(signals(console), 0)], 0, SymbolTable(), console)
 
 
 def record(arguments: argparse.Namespace, clocks: int) -> Window:
@@ -63,18 +65,18 @@ def record(arguments: argparse.Namespace, clocks: int) -> Window:
             say("The board has another system ROM, so that will have no labels.")
             system = Path(_UNKNOWN)
         game = arguments.cartridge or game_on(link)[0] or _UNKNOWN
-        names = Names(game, system, arguments.syntax, console)
+        names = SymbolTable(game, system, arguments.syntax, console)
         events, place = _trigger(arguments.trigger, names)
         if new:
             send(link, new, arguments.cartridge)
 
-        give_up = last_frame_to_wait_for(keys._starts(), wait or 0, arguments.timeout)
+        give_up = last_frame_to_wait_for(keys.key_starts(), wait or 0, arguments.timeout)
         request = Request(
             before=arguments.before,
             clocks=clocks,
             events=events,
             place=place,
-            restart=bool(new or keys._starts()) or wait is not None,
+            restart=bool(new or keys.key_starts()) or wait is not None,
             wait=wait or 0,
             patience=give_up - (wait or 0),
         )
@@ -91,7 +93,7 @@ def record(arguments: argparse.Namespace, clocks: int) -> Window:
     return playback.window(capture.trigger, arguments.before, clocks)
 
 
-def _trigger(text: str | None, names: Names) -> tuple[Event | None, int | None]:
+def _trigger(text: str | None, names: SymbolTable) -> tuple[Event | None, int | None]:
     """The events, and the address or the key's number."""
     if text is None:
         return None, None

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .arguments import UsageError, add_card, add_machine, offset
-from .machines import setup_of
 from .messages import say
+from .run_config import run_config
 
 if TYPE_CHECKING:
     from studio2.sim.web.selection import Selection
@@ -65,7 +65,7 @@ def _write(arguments: argparse.Namespace, folder: Path) -> None:
     chosen = _select(arguments, arguments.publish)
     changes = write_site(files := make_site(chosen), folder)
     say(f"Wrote {folder}: {len(files)} files, {sum(map(len, files.values())) >> 10:,} KB. It has:")
-    ours = "our page" if arguments.design else "our page, consoles, system ROMs and games"
+    ours = "our page" + ", consoles, system ROMs and games" * chosen.has_our_games
     for line in (*chosen.contents, ours):
         say(f"  {line}")
     if changes.removed:
@@ -93,14 +93,12 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _select(arguments: argparse.Namespace, publish: Container[str]) -> "Selection":
-    from studio2.firmware.images.roms import Roms
-    from studio2.sim import KeyScript
     from studio2.sim.play.card import find_card
     from studio2.sim.web.selection import Request, Selection
     from studio2.sim.web.wasm import require_compiler
 
     require_compiler()
-    setup = setup_of(arguments, KeyScript())
-    card = find_card(Roms(setup.cartridge, setup.system_rom), arguments.cartridge, arguments.card)
-    request = Request(setup, card, arguments.cartridge, arguments.system_rom, arguments.design)
+    config = run_config(arguments)
+    card = find_card(config.roms, arguments.cartridge, arguments.card)
+    request = Request(config, card, arguments.cartridge)
     return Selection(request, source="source" in publish, roms="roms" in publish)

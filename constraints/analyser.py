@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from studio2.hdl.board import protocol
 from studio2.hdl.board.protocol import ANALYSE, PART_BYTES, SAMPLE_WORDS, Event
-from studio2.hdl.facts import CYCLE_CLOCKS, FRAME_RATE
+from studio2.hdl.spec import CYCLE_CLOCKS, FRAME_RATE
 
 from .errors import BoardError
 from .link import Link, keys_packet

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from studio2.firmware.files.inputs import noting_inputs
-from studio2.firmware.files.writing import Outputs, write_file
+from studio2.files.inputs import tracking_inputs
+from studio2.files.writing import Outputs, write_file
 
 from .boards.board import TOP, Board
 from .errors import BoardError
@@ -54,7 +54,7 @@ def build_into(board: Board, folder: Path) -> tuple[Path, dict[str, Any]]:
 
 def _is_foreign(path: Path, our_start: bytes) -> bool:
     try:
-        with noting_inputs(enabled=False):
+        with tracking_inputs(enabled=False):
             return path.is_file() and not path.read_bytes().replace(b"\r", b"").startswith(
                 our_start
             )

@@ -11,7 +11,7 @@ from serial.tools import list_ports
 from studio2.firmware import Cartridge
 from studio2.hdl.board import protocol
 from studio2.hdl.board.protocol import CARTRIDGE, KEYS, PAYLOAD_BYTES, REPORTERS
-from studio2.hdl.facts import CONSOLES, FRAME_RATE
+from studio2.hdl.spec import CONSOLES, FRAME_RATE
 
 from .errors import BoardError
 from .packets import Packet, Packets
@@ -60,7 +60,7 @@ class Link:
         if self._queued_for > _LONGEST_QUEUE:
             self._queued_for = 0
             taken.append(waiting.popleft())
-        shortest = _SHORTEST_FRAME / CONSOLES[self.console].raster.frame_rate
+        shortest = _SHORTEST_FRAME / CONSOLES[self.console].frame_rate
         time.sleep(max(0, self._shown_at + shortest - time.monotonic()))
         self.picture, self._shown_at = taken[-1].picture, time.monotonic()
         return b"".join(report.sound for report in taken)

@@ -10,8 +10,8 @@ import threading
 import time
 from typing import IO, NamedTuple
 
-from studio2.firmware.files.signals import deferred_signals
-from studio2.firmware.files.text import printable
+from studio2.files.signals import deferred_signals
+from studio2.files.text import printable
 
 from .errors import BoardError
 

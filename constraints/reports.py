@@ -11,7 +11,7 @@ from studio2.hdl.board.protocol import (
     TONE_BYTES,
     TONE_SAMPLES,
 )
-from studio2.hdl.facts import PICTURE_BYTES, STUDIO3
+from studio2.hdl.spec import PICTURE_BYTES, STUDIO3
 
 from .packets import Packet
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from studio2.hdl.board.protocol import SAMPLE_WORDS
 from studio2.hdl.board.samples import CHANGES_IN_MID_CYCLE, CLOCK_TABLES, EVERY_CYCLE
-from studio2.hdl.facts import CYCLE_CLOCKS
+from studio2.hdl.spec import CYCLE_CLOCKS
 
 from .errors import BoardError
 

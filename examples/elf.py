@@ -2,6 +2,7 @@
 
 studio2 run --design examples/elf.py:Elf --clocks 5000000
 studio2 debug --design examples/elf.py:Elf --script examples/elf_load.txt
+studio2 play --design examples/elf.py:Elf --load ram=your-program.hex
 """
 
 from pathlib import Path

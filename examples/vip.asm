@@ -72,3 +72,11 @@ key:    glo     r5
         br      scan
 .quiet: req
         br      scan
+
+; In place of the VIP's monitor: moves up to 8000, lets the RAM in, and runs it with P = 0.
+        org     $8000
+boot:   lbr     .high_up
+.high_up:
+        out     4
+        db      0
+        lbr     start

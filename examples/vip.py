@@ -2,14 +2,11 @@
 
 studio2 play --design examples/vip.py:Vip
 
-That runs vip.asm. For other software, name your own files in the environment:
+That runs vip.asm. To run a CHIP-8 program, load RCA's monitor and interpreter with it:
 
-VIP_ROM      the monitor, for address 8000
-VIP_RAM      an interpreter or a machine-code program, for 0000
-VIP_PROGRAM  a CHIP-8 program, for 0200
+--load rom=vip.rom --load ram=chip8.ram --load ram=game.ch8@200
 """
 
-import os
 from pathlib import Path
 
 from amaranth.hdl import Cat, Module, Mux, Signal
@@ -20,17 +17,7 @@ from amaranth.lib.wiring import In, Out
 from studio2.firmware import assemble
 from studio2.hdl import CDP1802, CDP1861, CLOCK_HZ
 
-ROM_SIZE, RAM_SIZE, PROGRAM_START, TONE_HZ = 512, 4096, 0x200, 1400
-
-
-def image(variable: str, room: int, source: str | None = None) -> bytes:
-    """The file that the variable names, or else our own source, padded to fill its room."""
-    if path := os.environ.get(variable):
-        if len(contents := Path(path).read_bytes()) > room:
-            raise ValueError(f"{variable} has {len(contents)} bytes, and only {room} fit")
-        return contents.ljust(room, b"\0")
-    memory = assemble(Path(__file__).with_name(source)).memory if source else {}
-    return bytes(memory.get(address, 0) for address in range(room))
+RAM, ROM, TONE_HZ = range(0x1000), range(0x8000, 0x8200), 1400
 
 
 class Vip(wiring.Component):
@@ -41,15 +28,17 @@ class Vip(wiring.Component):
     sync_n: Out(1)
     speaker: Out(1)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.program = assemble(Path(__file__).with_name("vip.asm"), full_memory=True)
+
+    def _memory(self, addresses: range) -> Memory:
+        contents = [self.program.memory.get(address, 0) for address in addresses]
+        return Memory(shape=8, depth=len(addresses), init=contents)
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        loaded = image("VIP_RAM", RAM_SIZE, "vip.asm")
-        if os.environ.get("VIP_PROGRAM"):
-            loaded = loaded[:PROGRAM_START] + image("VIP_PROGRAM", RAM_SIZE - PROGRAM_START)
-        rom: Memory = Memory(
-            shape=8, depth=ROM_SIZE, init=image("VIP_ROM", ROM_SIZE, "vip_boot.asm")
-        )
-        ram: Memory = Memory(shape=8, depth=RAM_SIZE, init=loaded)
+        rom, ram = self._memory(ROM), self._memory(RAM)
         m.submodules.rom, m.submodules.ram = rom, ram
         m.submodules.cpu = cpu = CDP1802()
         m.submodules.display = display = CDP1861()

@@ -5,10 +5,11 @@ import os
 import warnings
 from collections.abc import Iterator
 
-from .files.text import printable
+from studio2.files.errors import UserError
+from studio2.files.text import printable
 
 
-class FirmwareError(Exception):
+class FirmwareError(UserError):
     """A source or image that cannot be used. The message has one line for each fault."""
 
 
@@ -17,7 +18,7 @@ class FirmwareWarning(UserWarning):
 
 
 @contextlib.contextmanager
-def blaming(name: str | os.PathLike[str]) -> Iterator[None]:
+def prefix_errors(name: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except FirmwareError as error:

@@ -5,7 +5,7 @@ Only the names exported here are public. docs/gateware.md describes their ports 
 
 import typing
 
-from .facts import CLOCK_HZ
+from .spec import CLOCK_HZ
 
 if typing.TYPE_CHECKING:
     from .chips.cdp1802 import CDP1802

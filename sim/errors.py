@@ -1,5 +1,7 @@
 """What the simulator raises."""
 
+from studio2.files.errors import UserError
 
-class SimulationError(Exception):
+
+class SimulationError(UserError):
     """Something the user can put right. The message is one line: the cause, then the fix."""

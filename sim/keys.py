@@ -11,10 +11,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from studio2.firmware import FirmwareError
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.text import decode
-from studio2.hdl.facts import KEYS
+from studio2.files.reading import read_limited
+from studio2.files.text import decode
+from studio2.hdl.spec import KEYS
 
 from .errors import SimulationError
 
@@ -64,10 +63,7 @@ class KeyScript:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "KeyScript":
         """The script in a file."""
-        try:
-            text = decode(read_limited(Path(path), MAX_SCRIPT_BYTES, "key script"))
-        except FirmwareError as error:
-            raise SimulationError(str(error)) from None
+        text = decode(read_limited(Path(path), MAX_SCRIPT_BYTES, "key script", SimulationError))
         script = cls()
         script._packed = _parse(text, Path(path))
         return script
@@ -99,11 +95,11 @@ class KeyScript:
             self._last_answer = since, until, (down := frozenset(keys))
         return down
 
-    def _starts(self) -> list[tuple[int, str]]:
+    def key_starts(self) -> list[tuple[int, str]]:
         """Each frame in which a key goes down, with the key."""
         return sorted((frame, key) for key, edges in self._edges.items() for frame in edges[::2])
 
-    def _from_frame(self, frame: int) -> "KeyScript":
+    def from_frame(self, frame: int) -> "KeyScript":
         """Without the presses that are over by then."""
         rest = KeyScript()
         for key, presses in self._packed.items():

@@ -9,16 +9,15 @@ from importlib.resources import files
 
 from studio2.firmware import Cartridge, assemble
 from studio2.firmware.images.cartridge import paginate
-from studio2.firmware.images.names import Names
+from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.hdl.board.protocol import FRAME_SAMPLES
-from studio2.hdl.facts import CONSOLES, CYCLE_CLOCKS, KEYS, LINE_CLOCKS, PAD_KEYS
+from studio2.hdl.spec import CONSOLES, CYCLE_CLOCKS, KEYS, LINE_CLOCKS, PAD_KEYS, Raster
 
-from .engine.probe import Event
-from .fitting import fit
-from .keys import KeyScript
+from .config import make_config
+from .engine.ports import Event
 from .picture import WIDTH, Picture, codes
-from .trace.bench import Bench, Setup
 from .trace.playback import Samples
+from .trace.probed_simulation import ProbedSimulation
 from .trace.triggers import Trigger
 from .trace.window import PATIENCE, run_to_trigger
 
@@ -44,28 +43,27 @@ class Diagnostic:
         self.symbols = program.symbols
         self.watched_frames = SETTLING_FRAMES + delay + STEADY_FRAMES  #: After the results.
         self._raster, self._frame_samples = CONSOLES[console].raster, FRAME_SAMPLES[console]
-        library, roms = fit(self.cartridge, system_rom, console, None)
-        self._setup = Setup(*roms, KeyScript(), Names(), library)
+        self._config = make_config(self.cartridge, system_rom, console=console)
 
     def compare_bus(self, label: str, clock: int, samples: Samples) -> tuple[str, str]:
         """The CPU's difference and the video chip's. The board reached the label in `clock`."""
-        bench = self._run_to(label)
+        simulation = self._run_to(label)
         names = [name for name in samples[0] if not name.startswith(_OTHER_SIGNALS)]
-        if clock != bench.clocks:
-            return f"it reached `{label}` in clock {clock}, not {bench.clocks}", NOT_TESTED
-        bench.seek(clock - LEAD)
+        if clock != simulation.clocks:
+            return f"it reached `{label}` in clock {clock}, not {simulation.clocks}", NOT_TESTED
+        simulation.seek(clock - LEAD)
         found, doing = {True: "", False: ""}, ""
         for sample in samples:
             # What is wrong as a fetch begins was left so by the instruction before.
-            before, doing = doing, _doing(bench)
+            before, doing = doing, _doing(simulation)
             place = f"after {before}" if before not in ("", doing) else f"during {doing}"
             for name in names:
-                expected = bench.line if name == "line" else bench.signal(name)
+                expected = simulation.line if name == "line" else simulation.signal(name)
                 is_picture = name.startswith(_PICTURE_SIGNALS + self._raster.pixel_ports)
                 if sample[name] != expected and not found[is_picture]:
                     values = f"{sample[name]:X}, not {expected:X}"
-                    found[is_picture] = f"{name} is {values}, in clock {bench.clocks}, {place}"
-            bench.advance(1)
+                    found[is_picture] = f"{name} is {values}, in clock {simulation.clocks}, {place}"
+            simulation.advance(1)
         return found[False], found[True]
 
     def compare_results(self, sample: Mapping[str, int]) -> tuple[str, str]:
@@ -82,41 +80,44 @@ class Diagnostic:
         )
 
     def compare_pictures(self, pictures: Iterable[bytes]) -> str:
-        bench = self._run_to(RESULTS)
-        bench.run_frames(SETTLING_FRAMES)
-        ours = {bench.run_frame().picture.data for _ in range(self.watched_frames)}
+        simulation = self._run_to(RESULTS)
+        simulation.run_frames(SETTLING_FRAMES)
+        ours = {simulation.run_frame().picture.data for _ in range(self.watched_frames)}
         seen = set(pictures)
         if strange := seen - ours:
-            wrong = min((_wrong_pixels(min(strange), other) for other in sorted(ours)), key=len)
+            wrong = min(
+                (_wrong_pixels(min(strange), other, self._raster) for other in sorted(ours)),
+                key=len,
+            )
             x, line = wrong[0]
             return f"{len(wrong)} pixels are wrong, the first at x = {x} in line {line}"
         return "it shows only one of the two pictures" * (seen != ours)
 
     def compare_sound(self, sound: bytes) -> str:
         """`sound` is the speaker's levels, as reports carry them."""
-        bench, levels = self._run_to(RESULTS), []
-        start, in_frame = bench.clocks, self._frame_samples
+        simulation, levels = self._run_to(RESULTS), []
+        start, in_frame = simulation.clocks, self._frame_samples
         for sample in range(self.watched_frames * in_frame):
-            bench.run_to(start + sample * self._raster.frame_clocks // in_frame)
-            levels.append(bench.signal("speaker"))
+            simulation.run_to(start + sample * self._raster.frame_clocks // in_frame)
+            levels.append(simulation.signal("speaker"))
         ours, theirs = _last_tone(levels, in_frame), _last_tone(sound, in_frame)
         # The two take their samples at different moments, and may start in different phases.
         if abs(len(theirs) - len(ours)) > 2:
             return f"the tone has {(len(theirs) + 1) // 2} periods, not {(len(ours) + 1) // 2}"
         for number, (length, expected) in enumerate(zip(theirs, ours, strict=False)):
             if abs(length - expected) > 1:
-                unit = 1e6 / self._raster.frame_rate / in_frame
+                unit = 1e6 / self._config.spec.frame_rate / in_frame
                 return (
                     f"the {'low' if number % 2 else 'high'} part of period {number // 2 + 1} lasts "
                     f"{length * unit:.0f} microseconds, not {expected * unit:.0f}"
                 )
         return ""
 
-    def _run_to(self, label: str) -> Bench:
-        bench = Bench(self._setup)
+    def _run_to(self, label: str) -> ProbedSimulation:
+        simulation = ProbedSimulation(self._config, SymbolTable())
         trigger = Trigger(label, Event.FETCH.value, frozenset([self.symbols[label]]))
-        run_to_trigger(bench, trigger, PATIENCE)
-        return bench
+        run_to_trigger(simulation, trigger, PATIENCE)
+        return simulation
 
 
 def keys_down(samples: Samples) -> list[str]:
@@ -124,13 +125,13 @@ def keys_down(samples: Samples) -> list[str]:
     return [key for bit, key in enumerate(KEYS) if any(word >> bit & 1 for word in words)]
 
 
-def _doing(bench: Bench) -> str:
-    address = bench.shared.fetched
-    return f"`{bench.describe(address, bench.current())[0]}` at {address:04X}"
+def _doing(simulation: ProbedSimulation) -> str:
+    address = simulation.shared.fetched
+    return f"`{simulation.describe(address, simulation.current())[0]}` at {address:04X}"
 
 
-def _wrong_pixels(data: bytes, other: bytes) -> list[tuple[int, int]]:
-    pairs = enumerate(zip(codes(Picture(data)), codes(Picture(other)), strict=True))
+def _wrong_pixels(data: bytes, other: bytes, raster: Raster) -> list[tuple[int, int]]:
+    pairs = enumerate(zip(codes(Picture(data, raster)), codes(Picture(other, raster)), strict=True))
     return [(at % WIDTH, at // WIDTH) for at, (one, another) in pairs if one != another]
 
 

@@ -24,7 +24,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Commands that need a board, a file that is not ours, or minutes. Other tests run `bench`, and
 # the trace of an edited checkout.
 ELSEWHERE = re.compile(
-    r"--port|--board|^bench|visicom\.rom|multicart|pinball|^VIP_|mine\.py|before\.txt|tones"
+    r"--port|--board|^bench|visicom\.rom|multicart|pinball|vip\.rom|mine\.py|before\.txt|tones"
 )
 
 
@@ -75,7 +75,7 @@ def reader(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_each_command_is_understood(page):
     for command in commands(page):
-        words = [word for word in shlex.split(command) if not word.startswith("VIP_")]
+        words = shlex.split(command)
         if is_ours(command):
             parser().parse_args(words or ["play"])
         elif words[0] == ".venv/bin/python":

@@ -9,7 +9,7 @@ from studio2.sim import Machine
 
 from .installed import ROOT, optional_module
 
-FOLDERS = ("cli", "constraints", "firmware", "hdl", "sim")
+FOLDERS = ("cli", "constraints", "files", "firmware", "hdl", "sim")
 
 
 def test_the_wheel_holds_every_file_and_plays_and_benches(tmp_path):

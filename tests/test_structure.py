@@ -9,17 +9,15 @@ import sys
 
 import pytest
 
-from studio2.firmware.images import cartridge, consoles
-from studio2.hdl import facts
-
 from .installed import ROOT, optional_module
 
 MAY_IMPORT = {
     "hdl": set(),
-    "firmware": set(),
-    "sim": {"hdl", "firmware"},
-    "constraints": {"hdl", "firmware"},
-    "cli": {"hdl", "firmware", "sim", "constraints"},
+    "files": set(),
+    "firmware": {"files", "hdl"},
+    "sim": {"files", "hdl", "firmware"},
+    "constraints": {"files", "hdl", "firmware"},
+    "cli": {"files", "hdl", "firmware", "sim", "constraints"},
 }
 PUBLIC = {
     "hdl": "CDP1802 CDP1861 CDP1864 CLOCK_HZ Console StateCode Studio3",
@@ -78,21 +76,8 @@ def test_no_module_is_private_and_none_imports_a_private_name():
 
 
 def test_the_facts_need_no_amaranth():
-    code = "import sys, studio2.hdl.facts, studio2.cli; sys.exit('amaranth' in sys.modules)"
+    code = "import sys, studio2.hdl.spec, studio2.cli; sys.exit('amaranth' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_cartridge_files_have_the_pages_that_the_slot_has():
-    """`firmware` may import nothing, so the file formats state them too."""
-    assert (cartridge.PAGE_SIZE, cartridge.CARTRIDGE_PAGES) == (
-        facts.PAGE_SIZE,
-        facts.CARTRIDGE_PAGES,
-    )
-    assert list(consoles.SPACES) == list(facts.CONSOLES)
-    for space, console in zip(consoles.SPACES.values(), facts.CONSOLES.values(), strict=True):
-        for fact in ("title", "cartridge_pages", "system_rom_sizes"):
-            assert getattr(space, fact) == getattr(console, fact)
-    assert consoles.FAR_PAGES.start == facts.SLOT_PAGES
 
 
 def test_every_link_in_the_manual_has_its_target():

@@ -15,7 +15,7 @@ MODULES = sorted(
     for path in (ROOT / folder).rglob("*.py")
     if path.stem != "__init__"
 )
-POSIX_ONLY = {"benchmarks.travel"}
+POSIX_ONLY = {"benchmarks.rewinding"}
 
 
 def test_no_folder_has_moved():

@@ -16,7 +16,7 @@ from studio2.hdl.board.keys import COLUMNS, ROWS
 from studio2.hdl.board.monitor import level
 from studio2.hdl.board.system import BaseSystem, System
 from studio2.hdl.board.tmds import DVI, LANES
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 
 from ..errors import BoardError
 from ..families.choice import family_of

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from studio2.firmware.files.user_code import UserCode
+from studio2.files.user_code import UserCode
 
 from ..errors import BoardError
 

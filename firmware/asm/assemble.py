@@ -4,9 +4,11 @@ import contextlib
 import os
 from pathlib import Path
 
+from studio2.files.text import printable
+from studio2.hdl.spec import DEFAULT_CONSOLE
+
 from ..errors import FirmwareError
-from ..files.text import printable
-from ..images.consoles import DEFAULT_CONSOLE, space_of
+from ..images.rom_layouts import rom_layout_of
 from .encode import encode
 from .layout import Layout
 from .opcodes import MNEMONICS
@@ -36,7 +38,7 @@ def assemble(
     """
     if (syntax := syntax or SYNTAXES[0]) not in SYNTAXES:
         raise FirmwareError(f"there is no syntax {syntax!r}; use {', '.join(SYNTAXES)}")
-    space = space_of(console)
+    rom_layout = rom_layout_of(console)
     path, report, sources = Path(source), Report(), _sources(syntax)
     try:
         assembly = _read(path, syntax, report, sources)
@@ -45,10 +47,10 @@ def assemble(
         if report.errors and not report.is_fatal:
             _suggest_syntax(path, syntax, report, sources)
         raise
-    memory = place(assembly, report, None if full_memory else space)
+    memory = place(assembly, report, None if full_memory else rom_layout)
     report.raise_errors()
     if not memory:
-        start = f"ORG ${space.cartridge_pages[0]:02X}00"
+        start = f"ORG ${rom_layout.cartridge_pages[0]:02X}00"
         hint = "" if full_memory else f"; a cartridge's code or data starts at {start}"
         raise FirmwareError(f"{printable(str(source))} puts no bytes in ROM{hint}")
 
@@ -68,7 +70,7 @@ def assemble(
         listing="".join(line for item in assembly.placed for line in list_lines(item)),
         title=assembly.title,
         warnings=tuple(report.warnings),
-        _assembly=assembly,
+        assembly=assembly,
     )
 
 

@@ -3,8 +3,10 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
-from ..images.cartridge import CARTRIDGE_START, PAGE_SIZE, Cartridge
-from ..images.consoles import DEFAULT_CONSOLE, space_of
+from studio2.hdl.spec import DEFAULT_CONSOLE, PAGE_SIZE
+
+from ..images.cartridge import CARTRIDGE_START, Cartridge
+from ..images.rom_layouts import rom_layout_of
 from .instruction import Instruction
 from .opcodes import MNEMONICS, Operand
 
@@ -63,7 +65,7 @@ def as_source(
     title = "".join(filter(str.isprintable, cartridge.title)).replace('"', '""')
     lines, expected = [f'        title   "{title}"'] * bool(title), None
     lines += ['        include "bytecode.inc"'] * bool(known)
-    if not set(cartridge.pages) <= set(space_of(console).cartridge_pages):
+    if not set(cartridge.pages) <= set(rom_layout_of(console).cartridge_pages):
         lines.insert(0, _NEEDS_FULL_MEMORY)
     for address, instruction in found.items():
         if address != expected:

@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
+from studio2.hdl.spec import PAGE_SIZE
+
 from ..errors import FirmwareError
-from ..images.cartridge import CARTRIDGE_START, PAGE_SIZE, Cartridge
-from ..images.ours import bytecode_names
+from ..images.builtin_roms import bytecode_names
+from ..images.cartridge import CARTRIDGE_START, Cartridge
 from . import bytecode, disassemble
 from .instruction import Instruction
 

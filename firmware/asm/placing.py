@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..images.cartridge import PAGE_SIZE
-from ..images.consoles import Space, spans
+from studio2.hdl.spec import PAGE_SIZE, RomLayout
+
+from ..images.rom_layouts import address_ranges
 from .program import Assembly, Placed
 from .source import Fault, Line, Report
 
@@ -12,16 +13,16 @@ _LISTED_BYTES = 4  # to a line
 _OTHER_MACHINE = "; for another machine, use `studio2 asm --full-memory`"
 
 
-def place(assembly: Assembly, report: Report, console: Space | None) -> dict[int, int]:
+def place(assembly: Assembly, report: Report, console: RomLayout | None) -> dict[int, int]:
     """With no `console`, any address may be filled."""
     if console is None:
-        pages, space = set(range(_ADDRESSES // PAGE_SIZE)), "memory ends at FFFF"
+        pages, rom_layout = set(range(_ADDRESSES // PAGE_SIZE)), "memory ends at FFFF"
     elif any(item.code and item.address == 0 for item in assembly.placed):
         pages = set(console.system_pages)
-        space = f"a system ROM has {spans(console.system_pages)}{_OTHER_MACHINE}"
+        rom_layout = f"a system ROM has {address_ranges(console.system_pages)}{_OTHER_MACHINE}"
     else:
         pages = set(console.cartridge_pages)
-        space = f"a cartridge has {spans(console.cartridge_pages)}"
+        rom_layout = f"a cartridge has {address_ranges(console.cartridge_pages)}"
 
     memory: dict[int, int] = {}
     owners: dict[int, tuple[Line, bool]] = {}  # the line, and whether it is only padding
@@ -48,11 +49,11 @@ def place(assembly: Assembly, report: Report, console: Space | None) -> dict[int
                 message = f"{address:04X} is already filled by {owner[0].path}:{owner[0].number}"
                 message += "; shorten that code or move this"
             elif started_in_rom:
-                message = f"the ROM is full at {address:04X}: {space}"
+                message = f"the ROM is full at {address:04X}: {rom_layout}"
             elif is_harmless:
-                message = f"the zeros from {address:04X} only reserve room: {space}"
+                message = f"the zeros from {address:04X} only reserve room: {rom_layout}"
             else:
-                message = f"{address:04X} is not in ROM, so move this or use DS: {space}"
+                message = f"{address:04X} is not in ROM, so move this or use DS: {rom_layout}"
             (report.warn if is_harmless else report.error)(line, Fault(message))
     return memory
 

@@ -21,7 +21,7 @@ class Program:
     title: str
     warnings: tuple[str, ...]
     #: For the debugger's names. It is not public.
-    _assembly: "Assembly | None" = field(default=None, repr=False, compare=False)
+    assembly: "Assembly | None" = field(default=None, repr=False, compare=False)
 
 
 class Placed(NamedTuple):

@@ -7,9 +7,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from studio2.files.reading import read_limited
+from studio2.files.text import decode, printable, split_lines
+
 from ..errors import FirmwareError
-from ..files.reading import read_limited
-from ..files.text import decode, printable, split_lines
 
 MAX_FILE_BYTES = 4 << 20
 MAX_LINE_TOKENS = 1000
@@ -125,7 +126,7 @@ class Sources:
     def binary(self, path: Path) -> bytes:
         if path not in self.paths:
             self.paths.append(path)
-        return read_limited(path, MAX_FILE_BYTES, "source file")
+        return read_limited(path, MAX_FILE_BYTES, "source file", FirmwareError)
 
     def texts(self, path: Path) -> list[str]:
         if path not in self._texts:

@@ -4,12 +4,10 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from studio2.hdl.spec import CARTRIDGE_PAGES, PAGE_SIZE
+
 from ..errors import FirmwareError
 
-PAGE_SIZE = 256
-SYSTEM_ROM_SIZES = (1024, 2048)
-SYSTEM_PAGES = range(max(SYSTEM_ROM_SIZES) // PAGE_SIZE)
-CARTRIDGE_PAGES = (*range(0x04, 0x08), *range(0x0A, 0x10))
 CARTRIDGE_START = CARTRIDGE_PAGES[0] * PAGE_SIZE  # holds a word that says where it starts
 ERASED = 0xFF
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 from intelhex import IntelHex, IntelHexError
 
+from studio2.files.text import text_lines
+from studio2.hdl.spec import CARTRIDGE_PAGES, DEFAULT_CONSOLE, PAGE_SIZE, ROM_LAYOUTS
+
 from ..errors import FirmwareError
-from ..files.text import text_lines
-from .cartridge import CARTRIDGE_PAGES, ERASED, PAGE_SIZE, join_pages, paginate
-from .consoles import DEFAULT_CONSOLE, SPACES
+from .cartridge import ERASED, join_pages, paginate
 
 _SIGNATURE = b"RCA2"
 _BLOCK_COUNT, _FORMAT, _TITLE, _PAGE_TABLE = 4, 5, slice(32, 64), slice(64, 128)
@@ -96,12 +97,12 @@ def read_raw(contents: bytes, chosen: str | None = None) -> dict[int, bytes]:
 
 
 def write_raw(pages: Mapping[int, bytes], console: str = DEFAULT_CONSOLE) -> bytes:
-    space = SPACES[console]
+    rom_layout = ROM_LAYOUTS[console]
     if 0 in pages:
-        counts = (size // PAGE_SIZE for size in space.system_rom_sizes)
+        counts = (size // PAGE_SIZE for size in rom_layout.system_rom_sizes)
         return join_pages(pages, range(next(count for count in counts if max(pages) < count)))
-    if space.cartridge_pages != CARTRIDGE_PAGES:  # the Visicom's slot is one stretch
-        return join_pages(pages, range(space.cartridge_pages[0], max(pages) + 1))
+    if rom_layout.is_contiguous:
+        return join_pages(pages, range(rom_layout.cartridge_pages[0], max(pages) + 1))
     short, long = RAW_LAYOUTS["0c00"], RAW_LAYOUTS["0a00"]
     if set(pages) <= set(short):
         return join_pages(pages, short[: short.index(max(pages)) + 1])
@@ -115,8 +116,8 @@ def is_hex(contents: bytes) -> bool:
     return re.match(r":[0-9A-Fa-f]{10}", first) is not None
 
 
-def read_hex(contents: bytes) -> dict[int, bytes]:
-    """Files that have been joined are all read. Whatever is between them is not."""
+def read_hex(contents: bytes) -> dict[int, int]:
+    """The byte at each address. Joined files are all read, but not what is between them."""
     image, records, ended = IntelHex(), list[str](), False
     try:
         for line in (line.strip(_PADDING) for line in text_lines(contents)):
@@ -135,7 +136,7 @@ def read_hex(contents: bytes) -> dict[int, bytes]:
         raise FirmwareError("its Intel HEX has no end record, so it is cut short; copy it again")
     if not len(image):
         raise FirmwareError("its Intel HEX holds no data; find another copy")
-    return paginate({address: image[address] for address in image.addresses()})
+    return {address: image[address] for address in image.addresses()}
 
 
 def write_hex(pages: Mapping[int, bytes]) -> bytes:

@@ -3,22 +3,17 @@
 import os
 from pathlib import Path
 
-from ..errors import FirmwareError, blaming, warn
-from . import formats, known, multicart
-from .cartridge import (
-    CARTRIDGE_START,
-    PAGE_SIZE,
-    SYSTEM_PAGES,
-    Cartridge,
-    paginate,
-    split_pages,
-)
-from .consoles import DEFAULT_CONSOLE, space_of, spans, use_console
+from studio2.hdl.spec import DEFAULT_CONSOLE, PAGE_SIZE, ROM_LAYOUTS, SYSTEM_PAGES
+
+from ..errors import FirmwareError, prefix_errors, warn
+from . import checksums, formats, multicart
+from .builtin_roms import EMPTY_SLOT, GAMES, builtin_program, builtin_system_rom
+from .cartridge import CARTRIDGE_START, Cartridge, paginate, split_pages
+from .console_detection import check_cartridge, console_of_system_rom, is_system_rom
 from .multicart import Multicart
-from .ours import EMPTY_SLOT, GAMES, built_in, our_system_rom
 from .plausible import is_plainly_cartridge, start_fault
 from .reading import read_image
-from .suiting import check_cartridge, console_of_system_rom, is_system_rom
+from .rom_layouts import address_ranges, console_advice, rom_layout_of
 
 _IS_SYSTEM_ROM = (
     "it fills address 0000, so it is a system ROM or for another machine; "
@@ -69,11 +64,11 @@ def open_cartridge(
     """Whatever is in it, even if that does not fit `console`."""
     if layout not in (None, *formats.RAW_LAYOUTS):
         raise FirmwareError(f"there is no layout {layout!r}; use {', '.join(formats.RAW_LAYOUTS)}")
-    space_of(console)
+    rom_layout_of(console)
     found = _open(name, layout, syntax, console, must_start)
     if slot is None:
         return found
-    with blaming(name):
+    with prefix_errors(name):
         if not isinstance(found, Multicart):
             raise FirmwareError("it is no multicart; leave out --slot")
         return found.slot(slot)
@@ -89,7 +84,7 @@ def _open(
     if name == EMPTY_SLOT:
         return Cartridge({})
     if name in GAMES:
-        program = built_in(str(name))
+        program = builtin_program(str(name))
         return Cartridge(paginate(program.memory), program.title)
 
     path = Path(name)
@@ -97,7 +92,7 @@ def _open(
         names = ", ".join([*GAMES, EMPTY_SLOT])
         raise FirmwareError(f"there is no file {path}; give a cartridge file or one of: {names}")
     contents = read_image(path, "cartridge", syntax, console, is_raw=layout is not None)
-    with blaming(path):
+    with prefix_errors(path):
         if isinstance(contents, bytes):
             if len(contents) in multicart.SIZES:
                 return Multicart(contents)
@@ -109,16 +104,17 @@ def _open(
 
 def _from_raw(contents: bytes, layout: str | None, console: str, must_start: bool) -> Cartridge:
     """With any system ROM that comes before it."""
+    rom_layout = rom_layout_of(console)
     is_system, is_whole = is_system_rom(contents), len(contents) == _WHOLE_IMAGE_BYTES
-    if is_whole and layout in (None, "flat") and console != "visicom":
+    if is_whole and layout in (None, "flat") and not rom_layout.is_contiguous:
         over_ram = contents[len(SYSTEM_PAGES) * PAGE_SIZE :][: 2 * PAGE_SIZE]
         if is_system or len(set(over_ram)) == 1:
             pages = formats.read_raw(contents[CARTRIDGE_START:], "flat")
             return Cartridge(pages, "", contents[:CARTRIDGE_START])
     if is_system:
         raise FirmwareError(_IS_SYSTEM_ROM)
-    if console == "visicom":  # whose slot is one stretch
-        return Cartridge(split_pages(contents, space_of(console).cartridge_pages[0]))
+    if rom_layout.is_contiguous:
+        return Cartridge(split_pages(contents, rom_layout.cartridge_pages[0]))
     pages = formats.read_raw(contents, layout)
     # Whole pages may be data for another system ROM, and are what `studio2 asm` writes.
     is_checked = layout is None and (must_start or len(contents) % PAGE_SIZE)
@@ -137,30 +133,30 @@ def load_system_rom(
     console: str = DEFAULT_CONSOLE,
 ) -> bytes:
     """Our system ROM for `console`, or the one in a raw, Intel HEX, .zip or .asm file."""
-    space = space_of(console)
+    rom_layout = rom_layout_of(console)
     if path is None:
-        return our_system_rom(console)
+        return builtin_system_rom(console)
     contents = read_image(Path(path), "system ROM", syntax, console)
     if not isinstance(contents, bytes):
         pages = contents.pages
-        if 0 not in pages or not set(pages) <= set(space.system_pages):
+        if 0 not in pages or not set(pages) <= set(rom_layout.system_pages):
             raise FirmwareError(
                 f"{path} is not a system ROM, which starts at 0000 and has only "
-                f"{spans(space.system_pages)}; give a cartridge without --system-rom"
+                f"{address_ranges(rom_layout.system_pages)}; give a cartridge without --system-rom"
             )
         contents = formats.write_raw(pages, console)
     elif _is_raw_cartridge(contents):
         raise FirmwareError(f"{path} is a cartridge, not a system ROM; leave out --system-rom")
 
     other = console_of_system_rom(contents)
-    advice = f"{path} is {use_console(other)}" if other and other != console else None
-    if len(contents) in space.system_rom_sizes:
+    advice = f"{path} is {console_advice(other)}" if other and other != console else None
+    if len(contents) in rom_layout.system_rom_sizes:
         if advice:
             warn(advice)
         return contents
     if advice is None and len(contents) == _WHOLE_IMAGE_BYTES:
         advice = f"{path} has room for a cartridge too; give it without --system-rom"
-    sizes = " or ".join(map(str, space.system_rom_sizes))
+    sizes = " or ".join(map(str, rom_layout.system_rom_sizes))
     raise FirmwareError(advice or f"{path} has {len(contents)} bytes; a system ROM has {sizes}")
 
 
@@ -168,6 +164,7 @@ def _is_raw_cartridge(contents: bytes) -> bool:
     if len(contents) > len(formats.RAW_LAYOUTS["flat"]) * PAGE_SIZE or is_system_rom(contents):
         return False
     pages = formats.read_raw(contents)
-    readings = (pages, split_pages(contents, space_of("visicom").cartridge_pages[0]))
-    is_known = any(known.console_of_cartridge(Cartridge(each)) for each in readings)
+    starts = (each.cartridge_pages[0] for each in ROM_LAYOUTS.values() if each.is_contiguous)
+    readings = (pages, *(split_pages(contents, start) for start in starts))
+    is_known = any(checksums.console_of_cartridge(Cartridge(each)) for each in readings)
     return is_known or is_plainly_cartridge(contents, pages)

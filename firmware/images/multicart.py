@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 
+from studio2.hdl.spec import PAGE_SIZE
+
 from ..errors import FirmwareError
-from .cartridge import CARTRIDGE_START, PAGE_SIZE, Cartridge
+from .cartridge import CARTRIDGE_START, Cartridge
 from .formats import RAW_LAYOUTS
 
 SLOT_BYTES = 4096

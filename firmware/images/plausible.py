@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from studio2.hdl.spec import PAGE_SIZE
+
 from ..asm import bytecode
-from .cartridge import CARTRIDGE_START, ERASED, PAGE_SIZE
-from .ours import bytecode_names
+from .builtin_roms import bytecode_names
+from .cartridge import CARTRIDGE_START, ERASED
 
 _RAM = range(0x0800, 0x0A00)
 _MOST_JUMPS = 8

@@ -3,12 +3,14 @@
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from studio2.files.reading import read_limited
+from studio2.hdl.spec import PAGE_SIZE
+
 from ..asm.assemble import assemble
-from ..errors import FirmwareError, blaming, warn
-from ..files.reading import read_limited
+from ..errors import FirmwareError, prefix_errors, warn
 from . import archive, formats, multicart
-from .cartridge import PAGE_SIZE, paginate
-from .suiting import is_system_rom
+from .cartridge import paginate
+from .console_detection import is_system_rom
 
 MAX_IMAGE_BYTES = 64 << 10  # except for a multicart's
 MAX_ZIP_BYTES = 32 << 20  # room for a scanned manual
@@ -51,8 +53,8 @@ def read_image(
         for warning in program.warnings:
             warn(warning)
         return Pages(paginate(program.memory), program.title)
-    name, contents = path.name, read_limited(path, MAX_ZIP_BYTES, kind)
-    with blaming(path):
+    name, contents = path.name, read_limited(path, MAX_ZIP_BYTES, kind, FirmwareError)
+    with prefix_errors(path):
         if archive.is_zip(contents):
             name, contents = archive.only_image(contents, max(multicart.SIZES))
         is_large = kind == "cartridge" and len(contents) in multicart.SIZES
@@ -65,7 +67,7 @@ def read_image(
         if formats.is_st2(contents):
             return Pages(*formats.read_st2(contents), is_cartridge=True)
         if formats.is_hex(contents):
-            return Pages(formats.read_hex(contents))
+            return Pages(paginate(formats.read_hex(contents)))
         if other := next((k for start, k in OTHER_FILES.items() if contents.startswith(start)), ""):
             raise FirmwareError(f"it is {other}, not a Studio II {kind}")
         if not (is_raw or is_system_rom(contents)):

@@ -5,12 +5,13 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from . import known
-from .cartridge import CARTRIDGE_START, PAGE_SIZE, Cartridge, checksum, join_pages, split_pages
-from .consoles import DEFAULT_CONSOLE, space_of
+from studio2.hdl.spec import CONSOLES, DEFAULT_CONSOLE, PAGE_SIZE
+
+from . import checksums
+from .cartridge import CARTRIDGE_START, Cartridge, checksum, join_pages, split_pages
+from .console_detection import check_pages, is_system_rom
 from .load import load_cartridge, load_system_rom
-from .ours import default_cartridge
-from .suiting import check_pages, is_system_rom
+from .rom_layouts import rom_layout_of
 
 CartridgeSource = Cartridge | str | os.PathLike[str] | None
 SystemRomSource = bytes | str | os.PathLike[str] | None
@@ -30,9 +31,12 @@ class Roms(NamedTuple):
     def pages(self) -> Mapping[int, bytes]:
         return self.cartridge.pages if self.cartridge else {}
 
-    def are(self, other: "Roms") -> bool:
+    def same_bytes_as(self, other: "Roms") -> bool:
         """Whether they have the same bytes."""
         return (self.pages, self.system_rom) == (other.pages, other.system_rom)
+
+
+NO_ROMS = Roms(None, None)
 
 
 def load_roms(
@@ -50,7 +54,7 @@ def load_roms(
     Without `defaults`, only what is given is loaded. Loading the result again changes nothing.
     """
     if cartridge is None and (defaults or slot is not None):
-        cartridge = default_cartridge(console)
+        cartridge = CONSOLES[rom_layout_of(console).console].default_cartridge
     if not isinstance(system_rom, bytes | None):
         system_rom = load_system_rom(system_rom, syntax=syntax, console=console)
     if isinstance(cartridge, Cartridge):
@@ -76,12 +80,12 @@ def load_roms(
 
 def _combine(cartridge: Cartridge, system_rom: bytes, console: str) -> Roms:
     pages, start = dict(cartridge.pages), CARTRIDGE_START
-    replaced = {n: pages.pop(n) for n in space_of(console).replaceable_pages if n in pages}
+    replaced = {n: pages.pop(n) for n in rom_layout_of(console).replaceable_pages if n in pages}
     if replaced:
         low = split_pages(system_rom[:start]) | replaced
         system_rom = join_pages(low, range(start // PAGE_SIZE)) + system_rom[start:]
         cartridge = dataclasses.replace(cartridge, system_rom=system_rom)
-    if checksum(cartridge) == known.TESTER_1:
+    if checksum(cartridge) == checksums.TESTER_1:
         own = join_pages(pages, sorted(pages))
         pages |= split_pages(own, _TESTER_COPY)
         pages |= split_pages(system_rom[:start] + own, _TESTER_REFERENCE)

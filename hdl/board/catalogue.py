@@ -1,4 +1,4 @@
-"""Each console that a board can hold, by its name in the facts."""
+"""Each console that a board can hold, by the name in its spec."""
 
 from .colour.system import ColourSystem
 from .system import BaseSystem, System

@@ -7,7 +7,7 @@ from amaranth.hdl import DomainRenamer, Elaboratable, Module, Mux, Signal, Value
 
 from ..consoles.cartridge import LoadableCartridge
 from ..consoles.chassis import Chassis
-from ..consoles.reading import UNGATED, read_always
+from ..consoles.read_ports import UNGATED, read_always
 from ..consoles.studio2 import Console
 from ..consoles.studio3 import Studio3
 from .samples import COLOUR_EVERY_CLOCK, EVERY_CLOCK
@@ -32,20 +32,27 @@ class BoardChassis(Chassis):
     _read = staticmethod(read_always)
 
     def __init__(self, *, system_rom: bytes, cartridge: Mapping[int, bytes]) -> None:
-        slot = BoardSlot(cartridge, read=read_always, console=self._facts)
+        slot = BoardSlot(cartridge, read=read_always, console=self.machine_spec)
         super().__init__(system_rom=system_rom, cartridge=slot)
         self.load = slot.load
 
     def taps(self) -> dict[str, Value]:
         """What the logic analyser can see, by the names that samples.py uses."""
         cpu, display, keypads = self._cpu, self._display, self._keypads
-        insides, (line, cycle) = cpu._insides(), display._beam()
+        cpu_info, (line, cycle) = cpu.debug_info(), display.beam_position()
         pins = ("sc", "tpa", "tpb", "ma", "mrd_n", "mwr_n", "n", "ef_n", "q")
-        ports = ("sync_n", *self._facts.raster.pixel_ports, "speaker", "keys_a", "keys_b", "clear")
+        ports = (
+            "sync_n",
+            *self.machine_spec.raster.pixel_ports,
+            "speaker",
+            "keys_a",
+            "keys_b",
+            "clear",
+        )
         requests = (self._flag, "int_n", "dmao_n")
-        write = insides.write_back
+        write = cpu_info.write_back
         found = {
-            **{f"cpu.{name}": signal for name, signal in insides.signals.items()},
+            **{f"cpu.{name}": signal for name, signal in cpu_info.signals.items()},
             **{f"cpu.{name}": getattr(cpu, name) for name in pins},
             **{f"display.{name}": getattr(display, name) for name in requests},
             **{name: getattr(self, name) for name in ports},
@@ -55,7 +62,7 @@ class BoardChassis(Chassis):
             "keypads.selected": keypads.latch,
             "addressed": write.addr,
             "written": write.en,
-            "written_back": Mux(write.en, write.data, insides.signals["address"]),
+            "written_back": Mux(write.en, write.data, cpu_info.signals["address"]),
         }
         return {name: Value.cast(value) for name, value in found.items()}
 

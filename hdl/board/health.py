@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import FRAME_RATE
+from ..spec import FRAME_RATE
 
 _PATIENCE = 4  # frames
 _FLASHES_WITHOUT_SYNC, _FLASHES_WITHOUT_PROGRAM = 2, 3

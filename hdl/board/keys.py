@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
 
-from ..facts import KEYS
+from ..spec import KEYS
 from .timers import pulses
 
 # Two telephone keypads side by side. B's * and # start games, so that it can be used alone.

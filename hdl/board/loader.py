@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..consoles.cartridge import LOAD
-from ..facts import CARTRIDGE_PAGES
+from ..spec import CARTRIDGE_PAGES
 from .commands import UPLOAD
 from .protocol import ROM_BYTES
 

@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import PICTURE_LINES, PIXEL_CLOCKS
+from ..spec import PICTURE_LINES, PIXEL_CLOCKS
 from .pictures import READER
 
 

@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ..facts import PICTURE_BYTES
+from ..spec import PICTURE_BYTES
 
 
 def writer(depth: int, width: int) -> wiring.Signature:

@@ -4,8 +4,8 @@ import enum
 import zlib
 from collections.abc import Mapping
 
-from .. import facts
-from ..facts import CARTRIDGE_PAGES, PAGE_SIZE, PICTURE_BYTES
+from .. import spec
+from ..spec import CARTRIDGE_PAGES, PAGE_SIZE, PICTURE_BYTES
 
 BAUD = 1_000_000
 VERSION = 1
@@ -17,17 +17,17 @@ KEYS, CARTRIDGE, REPORT, COLOUR_REPORT, ANALYSE, TRACE = b"KCRPAT"
 #: A board's kind of report tells which console it holds.
 REPORTERS = {REPORT: "studio2", COLOUR_REPORT: "studio3"}
 
-PAUSE_BIT = len(facts.KEYS)
+PAUSE_BIT = len(spec.KEYS)
 TAG_BYTES, MASK_BYTES = 4, 2
 ROM_BYTES = len(CARTRIDGE_PAGES) * PAGE_SIZE
 SOUND_BYTES = 100
 
 # In a colour report. The 1864's tone changes only every so many clocks, so no edge is missed.
 TONE_CLOCKS = 32
-TONE_SAMPLES = facts.STUDIO3.raster.frame_clocks // TONE_CLOCKS
+TONE_SAMPLES = spec.STUDIO3.raster.frame_clocks // TONE_CLOCKS
 TONE_BYTES = -(-TONE_SAMPLES // 8)
 REPORT_LINES = 64  # twice a system ROM's rows, and it leaves time for a trace packet
-LINE_BYTES = 1 + 2 * len(facts.PIXEL_CLOCKS) // 8  # its number, and its cells
+LINE_BYTES = 1 + 2 * len(spec.PIXEL_CLOCKS) // 8  # its number, and its cells
 
 #: By the console's name.
 FRAME_SAMPLES = {"studio2": 8 * SOUND_BYTES, "studio3": TONE_SAMPLES}

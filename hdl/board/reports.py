@@ -10,7 +10,7 @@ from amaranth.lib.crc.catalog import CRC32_ETHERNET
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ..facts import PICTURE_BYTES
+from ..spec import PICTURE_BYTES
 from . import protocol
 from .monitor import FRAME_PIXELS
 from .pictures import READER

@@ -8,7 +8,7 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from ..chips.timing import StateCode
-from ..facts import CYCLE_CLOCKS
+from ..spec import CYCLE_CLOCKS
 from .protocol import SAMPLE_WORDS, Event
 from .samples import EVERY_CLOCK, EVERY_CYCLE
 

@@ -4,7 +4,7 @@ A sample is four words of 16 bits. Each table gives names and widths, from bit 0
 Signals have the names that a trace gives them.
 """
 
-from ..facts import STUDIO3
+from ..spec import STUDIO3
 
 #: The first three words.
 EVERY_CLOCK = {

@@ -9,7 +9,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..chips.timing import StateCode
-from ..facts import CLOCK_HZ, FRAME_CLOCKS, KEYS
+from ..spec import CLOCK_HZ, FRAME_CLOCKS, KEYS
 from . import protocol, uart
 from .analyser import SAMPLE_MEMORY, Analyser
 from .commands import Commands

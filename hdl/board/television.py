@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import BROAD_PULSE, CYCLE_CLOCKS, LINE_CLOCKS, PIXEL_CLOCKS, STUDIO2, SYNC_LOST, Raster
+from ..spec import BROAD_PULSE, CYCLE_CLOCKS, LINE_CLOCKS, PIXEL_CLOCKS, STUDIO2, SYNC_LOST, Raster
 from .pictures import WRITER
 
 _LINE_LENGTHS = (LINE_CLOCKS - CYCLE_CLOCKS, LINE_CLOCKS)  # short and normal

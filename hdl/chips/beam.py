@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import LINE_CYCLES, Raster
+from ..spec import LINE_CYCLES, Raster
 
 # Figure 4 of either datasheet. Line 0 is the first of vertical sync; cycle 0 holds horizontal sync.
 FLAG_LINES = 4  # before the picture, and again at its end

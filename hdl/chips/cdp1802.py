@@ -7,11 +7,11 @@ from amaranth.lib import enum, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ..facts import CYCLE_CLOCKS
+from ..spec import CYCLE_CLOCKS
 from . import control as table
 from .alu import ALU
 from .control import Access, Control, Decoder, Drive, Effect, Pointer, Update
-from .insides import Insides
+from .debug_info import CpuDebugInfo
 from .timing import StateCode
 
 
@@ -82,7 +82,7 @@ class CDP1802(wiring.Component):
         self._bus = Signal(8, name="bus")
         self._decoder = Decoder()
 
-    def _insides(self) -> Insides:
+    def debug_info(self) -> CpuDebugInfo:
         registers = {"d": self._d, "df": self._df, "x": self._x, "p": self._p, "t": self._t}
         cycle = {"clock": self._clock, "state": self._state, "opcode": self._opcode}
         bus = {"address": self._read.data, "bus": self._bus}
@@ -97,7 +97,7 @@ class CDP1802(wiring.Component):
             (self._control.drive, Drive.NOTHING.value),
             (self._control.effect, Effect.NONE.value),
         ]
-        return Insides(
+        return CpuDebugInfo(
             scratch_pad=self._r.data,
             write_back=self._write,
             selected=self._selected,

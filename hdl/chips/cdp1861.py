@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, ResetInserter, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import STUDIO2
+from ..spec import STUDIO2
 from .beam import Beam
 from .timing import StateCode
 
@@ -36,7 +36,7 @@ class CDP1861(wiring.Component):
         self._raster = _Raster(STUDIO2.raster)
         self._enabled = Signal(name="enabled")
 
-    def _beam(self) -> tuple[Signal, Signal]:
+    def beam_position(self) -> tuple[Signal, Signal]:
         """The line, and the cycle within it, for traces and the debugger."""
         return self._raster.line, self._raster.cycle
 

@@ -4,7 +4,7 @@ from amaranth.hdl import Cat, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import enum, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import LINE_CYCLES, STUDIO3
+from ..spec import LINE_CYCLES, STUDIO3
 from .beam import Beam
 from .timing import StateCode
 from .tone import ToneGenerator
@@ -71,7 +71,7 @@ class CDP1864(wiring.Component):
         self._colour = Signal(3, init=WHITE, name="colour")
         self._colour_on = Signal(name="colour_on")
 
-    def _beam(self) -> tuple[Signal, Signal]:
+    def beam_position(self) -> tuple[Signal, Signal]:
         """The line, and the cycle within it, for traces and the debugger."""
         return self._raster.line, self._raster.cycle
 

@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import CLOCK_HZ
+from ..spec import CLOCK_HZ
 
 # The MiSTer core's authors measured these in recordings of RCA's demonstration console of 1976
 # and of a retail one: github.com/MiSTer-devel/StudioII_MiSTer, docs/beeper-status.md at 597af1d.

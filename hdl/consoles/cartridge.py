@@ -7,8 +7,8 @@ from amaranth.lib import data, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ..facts import PAGE_SIZE, SLOT_PAGES, STUDIO2, ConsoleFacts
-from .reading import Reader, read_when_enabled
+from ..spec import PAGE_SIZE, SLOT_PAGES, STUDIO2, MachineSpec
+from .read_ports import Reader, read_when_enabled
 
 #: Seen from the console. `data` comes in the clock after `address`, the others at once.
 SLOT = wiring.Signature(
@@ -55,12 +55,13 @@ class Cartridge(wiring.Component):
         pages: Mapping[int, bytes],
         *,
         read: Reader = read_when_enabled,
-        console: ConsoleFacts = STUDIO2,
+        console: MachineSpec = STUDIO2,
     ) -> None:
+        assert console.ram and console.rom_layout
         ram = range(console.ram.start // PAGE_SIZE, console.ram.stop // PAGE_SIZE)
         for page, contents in pages.items():
             is_far = SLOT_PAGES <= page <= 0xFF and page not in ram
-            if page not in console.cartridge_pages and not is_far:
+            if page not in console.rom_layout.cartridge_pages and not is_far:
                 raise ValueError(f"page {page:02X} is the {console.title}'s, not a cartridge's")
             if len(contents) != PAGE_SIZE:
                 raise ValueError(f"page {page:02X} has {len(contents)} bytes, not {PAGE_SIZE}")

@@ -1,8 +1,10 @@
-"""Each console's class, by its name in the facts."""
+"""Each console's class, by the name in its spec."""
 
 from .chassis import Chassis
 from .studio2 import Console
 from .studio3 import Studio3
 from .visicom import Visicom
 
-CLASSES: dict[str, type[Chassis]] = {"studio2": Console, "studio3": Studio3, "visicom": Visicom}
+CLASSES: dict[str, type[Chassis]] = {
+    each.machine_spec.name: each for each in (Console, Studio3, Visicom)
+}

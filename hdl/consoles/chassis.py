@@ -8,11 +8,11 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
 from ..chips.cdp1802 import CDP1802
-from ..facts import PAD_KEYS, ConsoleFacts
+from ..spec import PAD_KEYS, MachineSpec
 from .cartridge import Cartridge
 from .keypads import Keypads
 from .memory_map import MemoryMap
-from .reading import read_when_enabled
+from .read_ports import read_when_enabled
 
 
 class Chassis(wiring.Component):
@@ -23,7 +23,7 @@ class Chassis(wiring.Component):
     keys_a: In(PAD_KEYS)  #: The left keypad, key k in bit k.
     keys_b: In(PAD_KEYS)  #: The right keypad.
 
-    _facts: ClassVar[ConsoleFacts]
+    machine_spec: ClassVar[MachineSpec]
     _memory_map: ClassVar[type[MemoryMap]]
     _video_chip: ClassVar[Any]
     _read = staticmethod(read_when_enabled)
@@ -35,7 +35,7 @@ class Chassis(wiring.Component):
         self._cartridge = (
             cartridge
             if isinstance(cartridge, Cartridge)
-            else Cartridge(cartridge or {}, console=self._facts)
+            else Cartridge(cartridge or {}, console=self.machine_spec)
         )
         self._cpu, self._display, self._keypads = CDP1802(), self._video_chip(), Keypads()
         super().__init__()

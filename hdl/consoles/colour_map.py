@@ -4,9 +4,9 @@ from amaranth.hdl import Cat, Module, Value
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import Out
 
-from ..facts import COLOUR_RAM, STUDIO3
+from ..spec import COLOUR_RAM, STUDIO3
 from .memory_map import MemoryMap
-from .reading import Reader, read_when_enabled
+from .read_ports import Reader, read_when_enabled
 
 
 class ColourMemoryMap(MemoryMap):
@@ -18,7 +18,7 @@ class ColourMemoryMap(MemoryMap):
     colour: Out(3)  #: Red, blue and green for the byte at the address, a clock after its low half.
     colour_write: Out(1)
 
-    _console = STUDIO3
+    machine_spec = STUDIO3
 
     def __init__(self, system_rom: bytes, *, read: Reader = read_when_enabled) -> None:
         super().__init__(system_rom, read=read)

@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..facts import PAD_KEYS
+from ..spec import PAD_KEYS
 
 
 class Keypads(wiring.Component):

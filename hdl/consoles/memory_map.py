@@ -5,9 +5,9 @@ from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ..facts import OPEN_BUS, RAM, STUDIO2
+from ..spec import OPEN_BUS, RAM, STUDIO2
 from .cartridge import SLOT
-from .reading import Reader, read_when_enabled
+from .read_ports import Reader, read_when_enabled
 
 
 class MemoryMap(wiring.Component):
@@ -25,10 +25,11 @@ class MemoryMap(wiring.Component):
     data_out: Out(8, init=OPEN_BUS)  #: Valid from the second clock after the low address byte.
     slot: Out(SLOT)
 
-    _console = STUDIO2
+    machine_spec = STUDIO2
 
     def __init__(self, system_rom: bytes, *, read: Reader = read_when_enabled) -> None:
-        if len(system_rom) not in (sizes := self._console.system_rom_sizes):
+        assert self.machine_spec.rom_layout
+        if len(system_rom) not in (sizes := self.machine_spec.rom_layout.system_rom_sizes):
             allowed = " or ".join(map(str, sizes))
             raise ValueError(f"a system ROM has {allowed} bytes, not {len(system_rom)}")
         image = bytes(system_rom).ljust(max(sizes), bytes([OPEN_BUS]))

@@ -4,10 +4,10 @@ from amaranth.hdl import Module, Value
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import Out
 
-from ..facts import PAGE_SIZE, VISICOM
+from ..spec import PAGE_SIZE, VISICOM, VISICOM_RAM
 from .memory_map import MemoryMap
 
-SECOND_PLANE = VISICOM.ram[-PAGE_SIZE:]
+SECOND_PLANE = VISICOM_RAM[-PAGE_SIZE:]
 
 
 class PlaneMemoryMap(MemoryMap):
@@ -15,13 +15,13 @@ class PlaneMemoryMap(MemoryMap):
 
     plane: Out(8)  #: The byte of page 13 at the address's low half, a clock after that.
 
-    _console = VISICOM
+    machine_spec = VISICOM
 
     def _in_rom(self, address: Value) -> Value:
         return address[11:] == 0
 
     def _in_ram(self, address: Value) -> Value:
-        return address[9:] == VISICOM.ram.start >> 9
+        return address[9:] == VISICOM_RAM.start >> 9
 
     def elaborate(self, platform: object) -> Module:
         m = super().elaborate(platform)

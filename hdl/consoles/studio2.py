@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Value
 from amaranth.lib.wiring import Out
 
 from ..chips.cdp1861 import CDP1861
-from ..facts import STUDIO2
+from ..spec import STUDIO2
 from .beeper import Beeper
 from .chassis import Chassis
 from .memory_map import MemoryMap
@@ -21,7 +21,7 @@ class Console(Chassis):
     sync_n: Out(1)  #: Composite sync.
     speaker: Out(1)
 
-    _facts, _memory_map, _video_chip = STUDIO2, MemoryMap, CDP1861
+    machine_spec, _memory_map, _video_chip = STUDIO2, MemoryMap, CDP1861
 
     def _connect_picture_and_sound(self, m: Module, bus: Value) -> None:
         cpu, display = self._cpu, self._display

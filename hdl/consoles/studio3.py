@@ -4,7 +4,7 @@ from amaranth.hdl import Cat, Module, Value
 from amaranth.lib.wiring import Out
 
 from ..chips.cdp1864 import CDP1864
-from ..facts import STUDIO3
+from ..spec import STUDIO3
 from .chassis import Chassis
 from .colour_map import ColourMemoryMap
 
@@ -22,7 +22,7 @@ class Studio3(Chassis):
     sync_n: Out(1)  #: Composite sync.
     speaker: Out(1)
 
-    _facts, _memory_map, _video_chip = STUDIO3, ColourMemoryMap, CDP1864
+    machine_spec, _memory_map, _video_chip = STUDIO3, ColourMemoryMap, CDP1864
 
     def _connect_picture_and_sound(self, m: Module, bus: Value) -> None:
         cpu, display, memory = self._cpu, self._display, self._memory

@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib.wiring import Out
 
 from ..chips.timing import StateCode
-from ..facts import VISICOM
+from ..spec import VISICOM
 from .plane_map import PlaneMemoryMap
 from .studio2 import Console
 
@@ -14,7 +14,7 @@ class Visicom(Console):
 
     video2: Out(1)  #: The second plane, in step with `video`. The two choose among four colours.
 
-    _facts, _memory_map = VISICOM, PlaneMemoryMap
+    machine_spec, _memory_map = VISICOM, PlaneMemoryMap
 
     def _connect_picture_and_sound(self, m: Module, bus: Value) -> None:
         super()._connect_picture_and_sound(m, bus)

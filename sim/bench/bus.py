@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cocotb.triggers import Event, First, Timer
 
 from studio2.hdl import StateCode
-from studio2.hdl.facts import CYCLE_CLOCKS
+from studio2.hdl.spec import CYCLE_CLOCKS
 
 from .clocking import Bench
 from .pins import Pins

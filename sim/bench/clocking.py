@@ -11,7 +11,7 @@ from cocotb.clock import Clock
 from cocotb.simtime import convert, get_sim_time
 from cocotb.triggers import Timer
 
-from studio2.hdl.facts import CYCLE_CLOCKS, STUDIO2, STUDIO3, VISICOM
+from studio2.hdl.spec import CYCLE_CLOCKS, STUDIO2, STUDIO3, VISICOM
 
 from .timing import STARTS_VARIABLE, moment, period
 
@@ -47,8 +47,8 @@ class Bench:
         self.dut = dut
         self._steps = convert(1, "ns", to="step")
         consoles = (console for port, console in _CONSOLES.items() if hasattr(dut, port))
-        self._raster = next(consoles, STUDIO2).raster
-        self._period = period(self._raster)
+        self.spec = next(consoles, STUDIO2)
+        self._period = period(self.spec)
         self._middle = self._period // 2 + 2  # when a clock's values are sampled
         self._zero = self._now() + self._period // 2 + _RESET_CLOCKS * self._period
         self._watchers: list[Callable[[], None]] = []

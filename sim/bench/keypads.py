@@ -1,6 +1,6 @@
 """Fingers on the console's two keypads, and on CLEAR."""
 
-from studio2.hdl.facts import PAD_KEYS
+from studio2.hdl.spec import PAD_KEYS
 
 from ..keys import DEFAULT_HELD, key_bits, key_name
 from .clocking import Bench
@@ -24,7 +24,7 @@ class Keypads:
     async def tap(self, *keys: str, frames: int = DEFAULT_HELD) -> None:
         """Holds keys for so many frames' worth of clocks, and lets go."""
         self.press(*keys)
-        await self._bench.run(frames * self._bench._raster.frame_clocks)
+        await self._bench.run(frames * self._bench.spec.frame_clocks)
         self.release(*keys)
 
     def _drive(self) -> None:

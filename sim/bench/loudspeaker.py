@@ -13,7 +13,7 @@ class Loudspeaker:
 
     def __init__(self, bench: Bench) -> None:
         self.pulses: list[range] = []  #: The clocks of each high pulse that has ended.
-        self._bench, self._hz = bench, bench._raster.clock_hz
+        self._bench, self._hz = bench, bench.spec.clock_hz
         self._silence = self._hz * _SILENCE_MS // 1000
         self._rose: int | None = None
         bench._each_change(bench._either("speaker", "aud"), self._hear)
@@ -38,7 +38,7 @@ class Loudspeaker:
     async def tone(self, *, frames: int) -> list[float]:
         """Waits until a tone has ended, and returns it. If none does in time, the test fails."""
         bench, has_sounded = self._bench, False
-        limit = bench.clock + frames * bench._raster.frame_clocks
+        limit = bench.clock + frames * bench.spec.frame_clocks
         while self.is_sounding or not has_sounded:
             if bench.clock >= limit:
                 outcome = "did not end" if has_sounded else "began"

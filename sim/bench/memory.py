@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping
 
-from studio2.hdl.facts import OPEN_BUS
+from studio2.hdl.spec import OPEN_BUS
 
 from .clocking import Bench
 from .pins import Pins

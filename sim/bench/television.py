@@ -6,7 +6,7 @@ from collections.abc import Callable
 import cocotb
 from cocotb.triggers import Event, First, Timer
 
-from studio2.hdl.facts import BROAD_PULSE, PIXEL_CLOCKS, SYNC_LOST
+from studio2.hdl.spec import BROAD_PULSE, PIXEL_CLOCKS, SYNC_LOST
 
 from ..picture import WIDTH, Picture
 from .clocking import Bench
@@ -22,9 +22,9 @@ class Television:
 
     def __init__(self, bench: Bench) -> None:
         self.frame = 0  #: How many have ended.
-        self._bench, self._raster, self._ended = bench, bench._raster, Event()
+        self._bench, self._raster, self._ended = bench, bench.spec.raster, Event()
         #: The last whole one; every pin is low in it before the first.
-        self.picture = Picture(bytes(self._raster.picture_bytes))
+        self.picture = Picture(bytes(self._raster.picture_bytes), self._raster)
         pins = [bench._either(pin, _ON_THE_1864.get(pin, pin)) for pin in self._raster.pixel_ports]
         self._planes = {pin: [0] * len(self._raster.picture_lines) for pin in pins}
         self._high_since: dict[str, int] = {}
@@ -77,7 +77,8 @@ class Television:
                 sum((row >> shift & 1) << bit for bit, row in enumerate(rows))
                 for rows in zip(*planes, strict=True)
                 for shift in reversed(range(WIDTH))
-            )
+            ),
+            self._raster,
         )
 
     def _see_sync(self, clock: int, level: int) -> None:

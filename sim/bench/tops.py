@@ -32,7 +32,7 @@ def verilog_of(top: str, system_rom: bytes, cartridge: Mapping[int, bytes], cons
     from studio2.hdl.board import commands, keys, monitor, tmds, uart
     from studio2.hdl.consoles import beeper, keypads, memory_map
 
-    from ..output.verilog import chip_verilog, console_verilog, to_verilog
+    from ..export.verilog import chip_verilog, console_verilog, to_verilog
 
     if top == "console":
         return console_verilog(system_rom, cartridge, console)

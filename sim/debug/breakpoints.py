@@ -4,10 +4,9 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..engine.ports import REGISTERS
-from ..engine.probe import Event
+from ..engine.ports import REGISTERS, Event
 from ..errors import SimulationError
-from ..trace.bench import Bench
+from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import Trigger, arm
 from . import expressions
 from .views import hex_byte
@@ -20,14 +19,14 @@ class _Breakpoint(NamedTuple):
 
 
 class Breakpoints:
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._numbers = bench, itertools.count(1)
+    def __init__(self, simulation: ProbedSimulation) -> None:
+        self._simulation, self._numbers = simulation, itertools.count(1)
         self._all: dict[int, _Breakpoint] = {}
 
     def add(self, when: str, condition: str) -> int:
-        test = expressions.parse(condition, self._bench) if condition else lambda: 1
+        test = expressions.parse(condition, self._simulation) if condition else lambda: 1
         text = when + f" if {condition}" * bool(condition)
-        return self.add_trigger(text, Trigger.parse(when, self._bench), test)
+        return self.add_trigger(text, Trigger.parse(when, self._simulation), test)
 
     def add_trigger(
         self, text: str, trigger: Trigger, condition: expressions.Expression = lambda: 1
@@ -51,26 +50,31 @@ class Breakpoints:
         return self._all[number].trigger
 
     def arm(self) -> None:
-        arm(self._bench, (each.trigger for each in self._all.values()))
+        arm(self._simulation, (each.trigger for each in self._all.values()))
 
     def hit(self, new_frame: bool) -> int | None:
         """The number of the first that the bench stands at."""
         for number, (_, trigger, condition) in self._all.items():
-            if trigger.fired(self._bench, new_frame) and condition():
+            if trigger.fired(self._simulation, new_frame) and condition():
                 return number
         return None
 
     def detail(self, number: int) -> str:
         """What has happened, for the one that the bench stands at."""
-        bench, shared, trigger = self._bench, self._bench.shared, self.trigger(number)
+        simulation, shared, trigger = (
+            self._simulation,
+            self._simulation.shared,
+            self.trigger(number),
+        )
         if trigger.events & (Event.READ | Event.WRITE):
-            return f"{hex_byte(bench.probe.transferred())} at {shared.address:04X}"
+            return f"{hex_byte(simulation.probe.transferred())} at {shared.address:04X}"
         if not trigger.registers:
             return ""
         index = trigger.registers.bit_length() - 1
         name, new, old = REGISTERS[index], shared.registers[index], shared.earlier[index]
-        label = bench.setup.names.owner(shared.changed_at)
+        label = simulation.symbols.owner(shared.changed_at)
         cause = {Event.DMA: "DMA", Event.INTERRUPT: "the interrupt"}.get(
             shared.changed_in, f"{shared.changed_at:04X}" + f" in {label}" * bool(label)
         )
-        return f"{name.upper()}={bench.hex(name, new)}, from {bench.hex(name, old)}, by {cause}"
+        before, after = simulation.hex(name, old), simulation.hex(name, new)
+        return f"{name.upper()}={after}, from {before}, by {cause}"

@@ -7,18 +7,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from studio2.firmware.asm.bytecode import VARIABLES
-from studio2.hdl.facts import KEYS, LINE_CLOCKS
+from studio2.hdl.spec import KEYS, LINE_CLOCKS
 
+from ..config import config_of_state
 from ..engine.model import ADDRESSES
-from ..engine.ports import REGISTERS
-from ..engine.probe import NOWHERE, Event
+from ..engine.ports import REGISTERS, Event
+from ..engine.probe import NOWHERE
 from ..errors import SimulationError
 from ..history.state_file import read_state, write_state
 from ..keys import key_name
-from ..machine import resume
-from ..trace.bench import Bench, names_in
+from ..simulation import Simulation
 from ..trace.diagram import format_value
 from ..trace.formats import write_past
+from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import register_named
 from . import expressions, views
 from .running import Running, whole_number
@@ -53,119 +54,122 @@ class Debugger(Running):
 
     def do_registers(self) -> None:
         """registers: show them"""
-        self.show(views.registers(self.bench))
+        self.show(views.registers(self.simulation))
         if self.in_bytecode:
             self.do_variables()
 
     def do_variables(self) -> None:
         """variables: show the bytecode's V0 to VF, and I"""
-        self.bench.interpreter.require()
-        self.show(views.variables(self.bench))
+        self.simulation.interpreter.require()
+        self.show(views.variables(self.simulation))
 
     def do_memory(self, address: str, length: str | None = None) -> None:
         """memory ADDRESS [LENGTH]: show bytes or a range, as the CPU would read them"""
-        span = self.bench.setup.names.span(self._pointer(address), self.bench.register)
+        span = self.simulation.symbols.span(self._pointer(address), self.simulation.register)
         count = whole_number(length, ADDRESSES) if length else len(span) if span[1:] else 16
-        self.show(views.memory(self.bench, span.start, count))
+        self.show(views.memory(self.simulation, span.start, count))
 
     def do_poke(self, address: str, first: str, *more: str) -> None:
         """poke ADDRESS BYTE...: change RAM"""
-        byte = self.bench.setup.names.address
+        byte = self.simulation.symbols.address
         self._poke(self._address(address), [byte(text) for text in (first, *more)])
 
     def do_set(self, name: str, value: str, *more: str) -> None:
         """set NAME VALUE: change a register or a variable, or hold one of the design's inputs"""
-        bench, names = self.bench, self.bench.setup.names
+        simulation, names = self.simulation, self.simulation.symbols
         text = " ".join((value, *more)).removeprefix("=").strip()
-        register, is_port = register_named(name, names), name in bench.design.inputs
+        register, is_port = register_named(name, names), name in simulation.compiled.inputs
         if is_port or not (register or names.meaning(name)):
-            if not is_port and name.lower() in names.symbols:
+            if not is_port and name.lower() in names.values:
                 raise SimulationError(f"{name[:40]} is an address or a constant; use poke for RAM")
             if not (digits := re.fullmatch(r"(-?)(?:\$|0x)?([0-9a-f]+)", text, re.IGNORECASE)):
                 raise SimulationError(f"{text[:20]!r} is not hex; write it as in 3F")
-            bench.set_input(name, int(digits[1] + digits[2], 16))
+            simulation.set_input(name, int(digits[1] + digits[2], 16))
             return
-        if (number := expressions.parse(text, bench)()) < 0:
+        if (number := expressions.parse(text, simulation)()) < 0:
             raise SimulationError(f"{text[:20]} is below zero; give it in hex, as in FF")
         if register:
-            bench.set_register(register, number)
-            self.show([f"{register.upper()}={bench.hex(register, number)}"])
+            simulation.set_register(register, number)
+            self.show([f"{register.upper()}={simulation.hex(register, number)}"])
         else:
             self._poke(names.address(name), [number])
             self.show([f"{str(names.meaning(name)).upper()}={number:02X}"])
 
     def do_list(self, address: str | None = None) -> None:
         """list [ADDRESS]: show the source, or disassembly where there is none"""
-        self.show(views.source(self.bench, self._address(address), self.in_bytecode))
+        self.show(views.source(self.simulation, self._address(address), self.in_bytecode))
 
     def do_disasm(self, address: str | None = None, count: str = "10") -> None:
         """disasm [ADDRESS] [N]: show N instructions of the language in use"""
         start, length = self._address(address), whole_number(count, ADDRESSES)
-        self.show(views.disassembly(self.bench, start, length, self.in_bytecode))
+        self.show(views.disassembly(self.simulation, start, length, self.in_bytecode))
 
     def do_print(self, first: str, *more: str) -> None:
         """print SIGNAL...|EXPR: show signals, by name, pattern or preset, or an expression"""
-        bench, words = self.bench, [first, *more]
+        simulation, words = self.simulation, [first, *more]
         is_signal = [
-            word.lower() in bench.signals.presets or bool(bench.signals.match(word))
+            word.lower() in simulation.signals.presets or bool(simulation.signals.match(word))
             for word in words
         ]
         # An alias wins over a signal of its name, but not over a preset. `d * 2` is no pattern.
-        fixed = {*REGISTERS, *bench.signals.presets}
-        is_own = [bench.setup.names.meaning(word) and word.lower() not in fixed for word in words]
+        fixed = {*REGISTERS, *simulation.signals.presets}
+        is_own = [simulation.symbols.meaning(word) and word.lower() not in fixed for word in words]
         if all(is_signal) and not any(is_own) and "*" not in more[:-1]:
-            signals = [bench.signals[name] for name in bench.signals.choose(words, context=False)]
-            values = zip(signals, bench.values(signals), strict=True)
+            signals = [
+                simulation.signals[name] for name in simulation.signals.choose(words, context=False)
+            ]
+            values = zip(signals, simulation.values(signals), strict=True)
             self.show(f"{signal.name} = {format_value(signal, value)}" for signal, value in values)
             return
         is_list = all(re.fullmatch(r"[\w.$]+|\[[^][]*\]", word) for word in words)
         for text in words if is_list else [" ".join(words)]:
-            value = expressions.parse(text, bench)()
+            value = expressions.parse(text, simulation)()
             self.show([f"{text} = {value:02X} ({value})"])
 
     def do_screen(self) -> None:
         """screen: show the last whole picture"""
-        self.show(views.screen(self.bench))
+        self.show(views.screen(self.simulation))
 
     def do_colours(self) -> None:
         """colours: show the Studio III's colour RAM, which its CPU cannot read"""
-        self.show(views.colours(self.bench))
+        self.show(views.colours(self.simulation))
 
     def do_press(self, key: str, *more: str) -> None:
         """press KEY...: hold keys down"""
-        self.bench.hold(self.bench.held | set(map(key_name, (key, *more))))
+        self.simulation.hold(self.simulation.held | set(map(key_name, (key, *more))))
 
     def do_release(self, *keys: str) -> None:
         """release [KEY...]: let go of keys, or of all"""
-        self.bench.hold(self.bench.held - set(map(key_name, keys)) if keys else ())
+        self.simulation.hold(self.simulation.held - set(map(key_name, keys)) if keys else ())
 
     def do_wave(self, file: str, clocks: str | None = None) -> None:
         """wave FILE [CLOCKS]: save the last frame, or CLOCKS, as .fst, .vcd, .txt or .svg"""
-        bench, path = self.bench, Path(file)
-        usual = LINE_CLOCKS if path.suffix.lower() == ".svg" else bench.design.raster.frame_clocks
+        simulation, path = self.simulation, Path(file)
+        usual = LINE_CLOCKS if path.suffix.lower() == ".svg" else simulation.spec.frame_clocks
         wanted = whole_number(clocks) if clocks else usual
-        length = write_past(bench, bench.setup.names, path, wanted, bytecode=self.in_bytecode)
+        length = write_past(simulation, simulation.symbols, path, wanted, bytecode=self.in_bytecode)
         self.show([f"wrote {path}: {length} clocks"])
 
     def do_save(self, file: str) -> None:
         """save FILE: write a state, with the whole run up to this clock"""
-        write_state(Path(file), self.bench.save_state(), self.bench.timeline.protected_file)
-        self.show([f"wrote {file}: clock {self.bench.clocks}"])
+        write_state(
+            Path(file), self.simulation.save_state(), self.simulation.timeline.protected_file
+        )
+        self.show([f"wrote {file}: clock {self.simulation.clocks}"])
 
     def do_load(self, file: str) -> None:
         """load FILE: go on from a state. If it has other ROMs, the breakpoints go"""
-        bench, state = self.bench, read_state(file)
-        machine = resume(state, None, None if bench._library.is_console else bench._library)
-        if machine._library.functions is bench._library.functions and machine._roms.are(
-            bench._roms
-        ):
-            bench.become(machine)
+        simulation, state = self.simulation, read_state(file)
+        config = config_of_state(state, simulation.config.design)
+        loaded = Simulation.from_state(config, state)
+        if config.is_same_machine(simulation.config):
+            simulation.copy_state_from(loaded)
         else:
-            self.use(Bench.of(machine, names_in(machine)))
+            self.use(ProbedSimulation.of(loaded))
         self.show(self.where())
 
     def completions(self, command: str, text: str) -> Iterable[str]:
-        bench, names = self.bench, self.bench.setup.names
+        simulation, names = self.simulation, self.simulation.symbols
         if command in ("wave", "save", "load"):
             paths = glob.glob(f"{glob.escape(text)}*")  # noqa: PTH207
             return [path + "/" * os.path.isdir(path) for path in paths]  # noqa: PTH112
@@ -175,10 +179,10 @@ class Debugger(Running):
             return ("1802", "bytecode")
         more = {
             "break": [*_TRIGGERS, *(f"{path.name}:" for path, _ in names.sources.values())],
-            "print": [*bench.signals, *bench.signals.presets],
-            "set": bench.design.inputs,
+            "print": [*simulation.signals, *simulation.signals.presets],
+            "set": simulation.compiled.inputs,
         }
-        own = (name for name in names.symbols if "@" not in name)
+        own = (name for name in names.values if "@" not in name)
         return [*own, *REGISTERS, *map(str.lower, VARIABLES), *more.get(command, ())]
 
     def _doubts(self, number: int) -> Iterator[str]:
@@ -193,12 +197,12 @@ class Debugger(Running):
             yield f"note: no RAM answers at {first:04X}"
 
     def _is_ram(self, addresses: Iterable[int]) -> bool:
-        return any(self.bench.probe.cells(address, 1)[0] for address in addresses)
+        return any(self.simulation.probe.cells(address, 1)[0] for address in addresses)
 
     def _poke(self, start: int, data: list[int]) -> None:
         if max(data) > 0xFF:
             raise SimulationError(f"{max(data):X} is no byte; give 00 to FF")
-        if not self.bench.poke(start, bytes(data)):
+        if not self.simulation.poke(start, bytes(data)):
             span = f"{start:04X}" + f"-{start + len(data) - 1 & 0xFFFF:04X}" * (len(data) > 1)
             raise SimulationError(
                 f"{span} is not wholly in RAM now; give an address where RAM answers"
@@ -206,9 +210,9 @@ class Debugger(Running):
 
     def _address(self, text: str | None) -> int:
         """By default, the instruction in hand. A register gives the address that it holds."""
-        shared = self.bench.shared
+        shared = self.simulation.shared
         if text is not None:
-            return self.bench.setup.names.address(self._pointer(text), self.bench.register)
+            return self.simulation.symbols.address(self._pointer(text), self.simulation.register)
         return int(
             shared.bytecode if self.in_bytecode and shared.bytecode != NOWHERE else shared.fetched
         )
@@ -217,5 +221,5 @@ class Debugger(Running):
         """Brackets may be left out here, and I is the bytecode's."""
         text = text.removeprefix("[").removesuffix("]")
         return (
-            text if "i" in self.bench.setup.names.symbols else re.sub(r"(?i)^i(?=$|\+)", "ra", text)
+            text if "i" in self.simulation.symbols.values else re.sub(r"(?i)^i(?=$|\+)", "ra", text)
         )

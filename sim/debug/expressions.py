@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from studio2.firmware.images.names import hex_value
+from studio2.firmware.images.symbol_table import hex_value
 
 from ..engine.model import ADDRESSES
-from ..engine.ports import SMALL_REGISTERS
-from ..engine.probe import Event
+from ..engine.ports import SMALL_REGISTERS, Event
 from ..errors import SimulationError
-from ..trace.bench import Bench
+from ..trace.probed_simulation import ProbedSimulation
 from ..trace.signals import Signal
 from ..trace.triggers import register_named
 
@@ -56,12 +55,12 @@ class _Part(NamedTuple):
     digits: str = ""  #: If it is only a number that could be decimal.
 
 
-def parse(text: str, bench: Bench) -> Expression:
+def parse(text: str, simulation: ProbedSimulation) -> Expression:
     """Something that gives its value, as the bench stands when it is called."""
     tokens = _TOKEN.findall(text[: 100 * _MOST_TOKENS])
     if len(tokens) > _MOST_TOKENS or len(text) > 100 * _MOST_TOKENS:
         raise SimulationError(f"an expression has at most {_MOST_TOKENS} parts; shorten it")
-    parser = _Parser(tokens, bench)
+    parser = _Parser(tokens, simulation)
     whole = parser.expression(0, 0)
     if tokens:
         advice = "write == to compare" if tokens[0] == "=" else "is an operator missing?"
@@ -70,8 +69,8 @@ def parse(text: str, bench: Bench) -> Expression:
 
 
 class _Parser:
-    def __init__(self, tokens: list[str], bench: Bench) -> None:
-        self._tokens, self._bench, self._in_address = tokens, bench, False
+    def __init__(self, tokens: list[str], simulation: ProbedSimulation) -> None:
+        self._tokens, self._simulation, self._in_address = tokens, simulation, False
 
     def expression(self, tighter_than: int, depth: int) -> _Part:
         left = self._term(depth)
@@ -85,7 +84,7 @@ class _Parser:
             raise SimulationError(f"an expression nests at most {_MOST_NESTING} deep; flatten it")
         if not self._tokens:
             raise SimulationError("this expression ends too soon; add the value that it lacks")
-        token, bench = self._tokens.pop(0), self._bench
+        token, simulation = self._tokens.pop(0), self._simulation
         if token in _UNARY:
             apply, inner = _UNARY[token], self._term(depth + 1)
             return _Part(lambda: apply(inner.value()))
@@ -97,28 +96,32 @@ class _Parser:
         if self._tokens[:1] != [_CLOSING[token]]:
             raise SimulationError(f"a {token} is never closed; add the {_CLOSING[token]}")
         self._tokens.pop(0)
-        return inner if token == "(" else _Part(lambda: bench.peek(inner.value() % ADDRESSES, 1)[0])
+        return (
+            inner
+            if token == "("
+            else _Part(lambda: simulation.peek(inner.value() % ADDRESSES, 1)[0])
+        )
 
     def _name(self, token: str) -> _Part:
-        bench, names, name = self._bench, self._bench.setup.names, token.lower()
+        simulation, names, name = self._simulation, self._simulation.symbols, token.lower()
         if register := register_named(name, names):
-            return _Part(lambda: bench.register(register))
+            return _Part(lambda: simulation.register(register))
         if names.meaning(name):
             address = names.address(name)
-            return _Part(lambda: bench.peek(address, 1)[0])
-        if name in names.symbols and name in _OURS and not self._in_address:
+            return _Part(lambda: simulation.peek(address, 1)[0])
+        if name in names.values and name in _OURS and not self._in_address:
             raise SimulationError(
-                f"{name} is a name in the source too; write {names.symbols[name]:04X} for that, "
+                f"{name} is a name in the source too; write {names.values[name]:04X} for that, "
                 f"or {_OURS[name]} for the machine's"
             )
-        if (number := names.symbols.get(name, hex_value(name))) is not None:
+        if (number := names.values.get(name, hex_value(name))) is not None:
             return _Part(lambda: number, digits=name * name.isdigit())
         if name.isascii() and name.isdigit() and len(name) < 20:  # too long for an address
             return _Part(lambda: int(name, 16), digits=name)
         if name == "clocks":
-            return _Part(lambda: bench.clocks, is_count=True)
+            return _Part(lambda: simulation.clocks, is_count=True)
         try:
-            [signal] = (bench.signals[each] for each in bench.signals.match(token))
+            [signal] = (simulation.signals[each] for each in simulation.signals.match(token))
         except ValueError:
             raise SimulationError(
                 f"{token[:40]!r} is no register, label, signal or hex number; "
@@ -126,17 +129,20 @@ class _Parser:
             ) from None
         if not signal.width:
             raise SimulationError(f"{signal.name} is text; compare cpu.opcode or cpu.sc instead")
-        if signal.name.rpartition(".")[2] == "bus" and name in ("bus", f"{bench.design.cpu}bus"):
-            return _Part(lambda: _bus(bench, signal))
-        return _Part(lambda: bench.number(signal), is_count=signal.radix == "dec")
+        if signal.name.rpartition(".")[2] == "bus" and name in (
+            "bus",
+            f"{simulation.compiled.cpu}bus",
+        ):
+            return _Part(lambda: _bus(simulation, signal))
+        return _Part(lambda: simulation.number(signal), is_count=signal.radix == "dec")
 
 
-def _bus(bench: Bench, signal: Signal) -> int:
+def _bus(simulation: ProbedSimulation, signal: Signal) -> int:
     """At a watch, it is the byte that will be transferred, which a slow device has yet to give."""
-    if bench.shared.seen & (Event.READ | Event.WRITE):
-        byte = bench.probe.transferred()
+    if simulation.shared.seen & (Event.READ | Event.WRITE):
+        byte = simulation.probe.transferred()
         return -1 if byte is None else byte
-    return bench.number(signal)
+    return simulation.number(signal)
 
 
 def _join(apply: Callable[[int, int], int], left: _Part, right: _Part, compares: bool) -> _Part:

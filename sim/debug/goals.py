@@ -5,8 +5,8 @@ from collections.abc import Generator
 from studio2.firmware.asm.bytecode import STACK
 from studio2.firmware.images.cartridge import CARTRIDGE_START
 
-from ..engine.probe import Event
-from ..trace.bench import Bench
+from ..engine.ports import Event
+from ..trace.probed_simulation import ProbedSimulation
 
 Goal = Generator[int, int, None]
 
@@ -21,114 +21,119 @@ def count(events: int, times: int) -> Goal:
         yield events
 
 
-def step_bytecode(bench: Bench) -> Goal:
+def step_bytecode(simulation: ProbedSimulation) -> Goal:
     """It follows a `native` into the cartridge's machine code."""
-    interpreter = bench.interpreter
-    instruction = interpreter.instruction(bench.shared.bytecode) if _at_bytecode(bench) else None
+    interpreter = simulation.interpreter
+    instruction = (
+        interpreter.instruction(simulation.shared.bytecode) if _at_bytecode(simulation) else None
+    )
     target = instruction.target if instruction and instruction.mnemonic == "native" else None
     if target is None or target < CARTRIDGE_START:
         yield BYTECODE
         return
-    while not (yield FETCH | BYTECODE) & BYTECODE and bench.shared.fetched != target:
+    while not (yield FETCH | BYTECODE) & BYTECODE and simulation.shared.fetched != target:
         pass
 
 
-def over_bytecode(bench: Bench) -> Goal:
+def over_bytecode(simulation: ProbedSimulation) -> Goal:
     """Calls keep their return addresses on the CPU's stack."""
-    is_call = _at_bytecode(bench) and bench.interpreter.instruction(bench.shared.bytecode).mnemonic
-    stack = bench.register(STACK)
+    is_call = (
+        _at_bytecode(simulation)
+        and simulation.interpreter.instruction(simulation.shared.bytecode).mnemonic
+    )
+    stack = simulation.register(STACK)
     yield BYTECODE
-    while is_call == "gosub" and _rise(bench, stack) < 0:
+    while is_call == "gosub" and _rise(simulation, stack) < 0:
         yield BYTECODE
 
 
-def out_of_bytecode(bench: Bench) -> Goal:
-    if not _at_bytecode(bench):  # when the interpreter may have bytes of its own on the stack
-        in_hand = bench.interpreter.in_hand()
-        name = in_hand is not None and bench.interpreter.instruction(in_hand).mnemonic
-        yield from over_bytecode(bench)
+def out_of_bytecode(simulation: ProbedSimulation) -> Goal:
+    if not _at_bytecode(simulation):  # when the interpreter may have bytes of its own on the stack
+        in_hand = simulation.interpreter.in_hand()
+        name = in_hand is not None and simulation.interpreter.instruction(in_hand).mnemonic
+        yield from over_bytecode(simulation)
         if name == "return":
             return
         if name == "gosub":
-            yield from out_of_bytecode(bench)
-    stack = bench.register(STACK)
-    while _rise(bench, stack) <= 0:
+            yield from out_of_bytecode(simulation)
+    stack = simulation.register(STACK)
+    while _rise(simulation, stack) <= 0:
         yield BYTECODE
 
 
-def over_instruction(bench: Bench) -> Goal:
+def over_instruction(simulation: ProbedSimulation) -> Goal:
     """Over a call too, and over any interrupt.
 
     A subroutine with its own counter is over when P comes back. With RCA's standard call and
     return, as with ours, P comes back at the routine's start too, but with more on the stack.
     """
-    p, stack, depth = bench.register("p"), bench.register(STACK), bench.shared.depth
-    instruction, seen = bench.current(), 0
+    p, stack, depth = simulation.register("p"), simulation.register(STACK), simulation.shared.depth
+    instruction, seen = simulation.current(), 0
     kind, target = divmod(instruction.code[0], 16) if instruction else (0, 0)
-    if kind == _SEP and target != p and bench.state in ("FETCH", "EXECUTE"):
+    if kind == _SEP and target != p and simulation.state in ("FETCH", "EXECUTE"):
         seen = yield SWITCH
-        if bench.interpreter.is_resuming():
+        if simulation.interpreter.is_resuming():
             yield BYTECODE
             return
         # If it is no deeper, that SEP was itself a return.
-        if bench.shared.depth > depth:
-            while bench.shared.depth >= depth and not _is_back(bench, p, stack):
+        if simulation.shared.depth > depth:
+            while simulation.shared.depth >= depth and not _is_back(simulation, p, stack):
                 seen = yield SWITCH
-    yield from _to_own_fetch(bench, seen)
+    yield from _to_own_fetch(simulation, seen)
 
 
-def out_of_routine(bench: Bench) -> Goal:
-    if bench.state == "INTERRUPT":
+def out_of_routine(simulation: ProbedSimulation) -> Goal:
+    if simulation.state == "INTERRUPT":
         yield SWITCH
-    seen, depth = 0, bench.shared.depth
+    seen, depth = 0, simulation.shared.depth
     if depth:
-        while bench.shared.depth >= depth:
+        while simulation.shared.depth >= depth:
             seen = yield SWITCH
-        yield from _to_own_fetch(bench, seen)
+        yield from _to_own_fetch(simulation, seen)
         return
 
     # The main counter. A call and a return each take a trip through another, which moves both it
     # and the stack.
-    p, outermost_call = bench.register("p"), None
+    p, outermost_call = simulation.register("p"), None
     while True:
         yield SWITCH
-        if bench.interpreter.is_resuming():
+        if simulation.interpreter.is_resuming():
             yield BYTECODE
             return
-        place, stack = bench.register(f"r{p:x}"), bench.register(STACK)
-        while bench.register("p") != p:
+        place, stack = simulation.register(f"r{p:x}"), simulation.register(STACK)
+        while simulation.register("p") != p:
             seen = yield SWITCH
-        if bench.register(f"r{p:x}") == place:
+        if simulation.register(f"r{p:x}") == place:
             continue
-        if _rise(bench, stack) < 0:
+        if _rise(simulation, stack) < 0:
             outermost_call = stack if outermost_call is None else outermost_call
-        elif outermost_call is not None and _rise(bench, outermost_call) <= 0:
-            outermost_call = outermost_call if _rise(bench, outermost_call) else None
-        elif _rise(bench, stack) > 0:
-            yield from _to_own_fetch(bench, seen)
+        elif outermost_call is not None and _rise(simulation, outermost_call) <= 0:
+            outermost_call = outermost_call if _rise(simulation, outermost_call) else None
+        elif _rise(simulation, stack) > 0:
+            yield from _to_own_fetch(simulation, seen)
             return
 
 
-def _to_own_fetch(bench: Bench, seen: int) -> Goal:
+def _to_own_fetch(simulation: ProbedSimulation, seen: int) -> Goal:
     """To the next fetch that is not a new interrupt's. `seen` is what this clock began with."""
     while not seen & FETCH:
-        p, stack = bench.register("p"), bench.register(STACK)
+        p, stack = simulation.register("p"), simulation.register(STACK)
         if seen & INTERRUPT and p != 1:
             seen = yield SWITCH
-            while not _is_back(bench, p, stack):
+            while not _is_back(simulation, p, stack):
                 seen = yield SWITCH
         else:
             seen = yield FETCH | INTERRUPT
 
 
-def _at_bytecode(bench: Bench) -> bool:
-    return bool(bench.shared.seen & BYTECODE)
+def _at_bytecode(simulation: ProbedSimulation) -> bool:
+    return bool(simulation.shared.seen & BYTECODE)
 
 
-def _is_back(bench: Bench, p: int, stack: int) -> bool:
-    return bench.register("p") == p and _rise(bench, stack) >= 0
+def _is_back(simulation: ProbedSimulation, p: int, stack: int) -> bool:
+    return simulation.register("p") == p and _rise(simulation, stack) >= 0
 
 
-def _rise(bench: Bench, stack: int) -> int:
+def _rise(simulation: ProbedSimulation, stack: int) -> int:
     """How far the stack pointer is above an earlier value."""
-    return (bench.register(STACK) - stack + 0x8000) % 0x10000 - 0x8000
+    return (simulation.register(STACK) - stack + 0x8000) % 0x10000 - 0x8000

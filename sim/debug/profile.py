@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from operator import itemgetter
 
-from studio2.firmware.files.signals import deferred_signals
+from studio2.files.signals import deferred_signals
 
-from ..engine.ports import REGISTERS
-from ..engine.probe import Event
-from ..trace.bench import Bench
+from ..engine.ports import REGISTERS, Event
+from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import arm
 
 MOST_FRAMES = 3600
@@ -59,57 +58,61 @@ class _Waiting:
 class Profile:
     """Runs the bench for so many whole frames, through any breakpoints."""
 
-    def __init__(self, bench: Bench, frames: int, *, in_bytecode: bool) -> None:
-        if bench.timeline.now.clock:
-            bench.seek_frame(bench.frame + 1)
-        self._bench, self._in_bytecode, self._first = bench, in_bytecode, bench.frame
+    def __init__(self, simulation: ProbedSimulation, frames: int, *, in_bytecode: bool) -> None:
+        if simulation.timeline.now.clock:
+            simulation.seek_frame(simulation.frame + 1)
+        self._simulation, self._in_bytecode, self._first = simulation, in_bytecode, simulation.frame
         self._cycles = Counter[int | str]()  # by address, or the kind of cycle
         self._waits = Counter[int]()  # cycles, by frame
         self._lengths: list[int] = []  # of the frames, in cycles
         self._count: int = 0  # the probe's, which wraps round
-        arm(bench, [], _FETCH | _WRITE | _DMA | _INTERRUPT)
+        arm(simulation, [], _FETCH | _WRITE | _DMA | _INTERRUPT)
         with deferred_signals() as interrupts:
             self._run(frames, interrupts)
 
     def _run(self, frames: int, interrupts: list[int]) -> None:
-        bench, shared, design = self._bench, self._bench.shared, self._bench.design
+        simulation, shared, design = (
+            self._simulation,
+            self._simulation.shared,
+            self._simulation.compiled,
+        )
         # DMA moves R0, and a program that uses it as its counter shows that in the address.
         places = {name: design.signals[design.cpu + name].offset for name in REGISTERS[1:]}
         registers, mode = itemgetter(*places.values()), itemgetter(places["p"], places["ie"])
-        words, waiting = memoryview(bench.probe.words).cast("B").cast("I"), _Waiting()
+        words, waiting = memoryview(simulation.probe.words).cast("B").cast("I"), _Waiting()
         doing: int | str = self._place()
         since = frame_start = self._cycles_begun()
-        is_own = (bench.register("p"), bench.register("ie")) != _IN_INTERRUPT
+        is_own = (simulation.register("p"), simulation.register("ie")) != _IN_INTERRUPT
         while len(self._lengths) < frames and not interrupts:
-            frame, seen, now = bench.frame, bench.advance(), self._cycles_begun()
+            frame, seen, now = simulation.frame, simulation.advance(), self._cycles_begun()
             self._cycles[doing] += now - since
             if is_own and isinstance(doing, int):
                 is_idle = bool(shared.finished) and shared.finished & 0xFF == _IDL
                 self._waits[frame] += waiting.spend(now - since, is_idle=is_idle)
             since = now
-            if bench.frame != frame:
+            if simulation.frame != frame:
                 self._lengths.append(now - frame_start)
                 frame_start = now
                 waiting.start_afresh()
             if seen & _WRITE:
-                waiting.write(shared.address, bench.probe.transferred() or 0)
+                waiting.write(shared.address, simulation.probe.transferred() or 0)
             elif seen & _FETCH:
                 doing = self._place()
-                bench.probe.observe(only_presets=True)
+                simulation.probe.observe(only_presets=True)
                 if is_own := mode(words) != _IN_INTERRUPT:
-                    self._waits[bench.frame] += waiting.fetch(shared.fetched, registers(words))
+                    self._waits[simulation.frame] += waiting.fetch(shared.fetched, registers(words))
             elif seen & (_DMA | _INTERRUPT):
                 doing = "(DMA)" if seen & _DMA else "(interrupt cycle)"
 
     def _cycles_begun(self) -> int:
         """Before the coming clock. Wait states or a clock enable make some cycles longer."""
-        shared = self._bench.shared
+        shared = self._simulation.shared
         self._count += int(shared.cycles - self._count) % (1 << 32)
         return self._count - bool(shared.seen & Event.CYCLE)
 
     def _place(self) -> int:
-        bytecode = self._bench.interpreter.in_hand() if self._in_bytecode else None
-        return int(self._bench.shared.fetched) if bytecode is None else bytecode
+        bytecode = self._simulation.interpreter.in_hand() if self._in_bytecode else None
+        return int(self._simulation.shared.fetched) if bytecode is None else bytecode
 
     def lines(self) -> Iterator[str]:
         frames, total, routines = len(self._lengths), self._cycles.total(), Counter[str]()
@@ -146,5 +149,5 @@ class Profile:
         if isinstance(place, str):
             return place
         block = place - place % _BLOCK
-        label = self._bench.setup.names.owner(place).partition(".")[0]
+        label = self._simulation.symbols.owner(place).partition(".")[0]
         return label or f"{block:04X}-{block + _BLOCK - 1:04X}"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..engine.probe import Event
+from ..engine.ports import Event
 from ..errors import SimulationError
 from ..history.checkpoints import DENSE
-from ..trace.bench import Bench
+from ..trace.probed_simulation import ProbedSimulation
 from ..trace.window import PATIENCE
 from . import goals, stepper, views
 from .breakpoints import Breakpoints
@@ -22,22 +22,22 @@ _LAST_CLOCK = 10**12
 
 
 class Running(Shell):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, simulation: ProbedSimulation) -> None:
         super().__init__()
-        self.use(bench)
+        self.use(simulation)
 
-    def use(self, bench: Bench) -> None:
-        self.bench, self.breakpoints = bench, Breakpoints(bench)
+    def use(self, simulation: ProbedSimulation) -> None:
+        self.simulation, self.breakpoints = simulation, Breakpoints(simulation)
         self.in_bytecode = False
-        bench.timeline.checkpoints.density = DENSE
+        simulation.timeline.checkpoints.density = DENSE
 
     def where(self) -> Iterable[str]:
-        return views.position(self.bench, self.in_bytecode)
+        return views.position(self.simulation, self.in_bytecode)
 
     def do_clock(self, count: str = "1") -> None:
         """clock [N]: run N clocks"""
-        end = self.bench.clocks + whole_number(count)
-        self._arrive(stepper.to_clock(self.bench, self.breakpoints, end))
+        end = self.simulation.clocks + whole_number(count)
+        self._arrive(stepper.to_clock(self.simulation, self.breakpoints, end))
 
     def do_cycle(self, count: str = "1") -> None:
         """cycle [N]: run to the start of the Nth machine cycle from here"""
@@ -65,7 +65,7 @@ class Running(Shell):
     def do_finish(self) -> None:
         """finish: run until this routine or interrupt returns"""
         goal = goals.out_of_bytecode if self.in_bytecode else goals.out_of_routine
-        self._pursue(self._noting_language(goal(self.bench)))
+        self._pursue(self._noting_language(goal(self.simulation)))
 
     def do_continue(self, frames: str = str(PATIENCE)) -> None:
         """continue [FRAMES]: run to a breakpoint, for at most 3600 frames"""
@@ -73,9 +73,11 @@ class Running(Shell):
 
     def do_reverse_clock(self, count: str = "1") -> None:
         """reverse-clock [N]: go back N clocks"""
-        earliest = self.bench.clocks - whole_number(count)
-        stop = stepper.backwards(self.bench, self.breakpoints, earliest=earliest)
-        self._arrive(stop, self._at_beginning * (earliest < self.bench.clocks and stop.gave_up))
+        earliest = self.simulation.clocks - whole_number(count)
+        stop = stepper.backwards(self.simulation, self.breakpoints, earliest=earliest)
+        self._arrive(
+            stop, self._at_beginning * (earliest < self.simulation.clocks and stop.gave_up)
+        )
 
     def do_reverse_cycle(self, count: str = "1") -> None:
         """reverse-cycle [N]: go back to the start of the Nth machine cycle before now"""
@@ -99,22 +101,22 @@ class Running(Shell):
 
     def do_who(self, what: str) -> None:
         """who ADDRESS: go back to the last write to it, or to a register's last change"""
-        explanation, has_moved = go_to_last_write(self.bench, what)
+        explanation, has_moved = go_to_last_write(self.simulation, what)
         self.show([explanation, *(self.where() if has_moved else ())])
 
     def do_goto(self, clock: str) -> None:
         """goto CLOCK: go to an earlier or a later clock, through any breakpoints"""
         target = whole_number(clock, _LAST_CLOCK, least=0)
-        with stepper.undone_if_interrupted(self.bench, "Running") as progress:
-            self.bench.seek(target, progress)
+        with stepper.undone_if_interrupted(self.simulation, "Running") as progress:
+            self.simulation.seek(target, progress)
         self._arrive(
-            Stop(), self._at_beginning * (target < self.bench.timeline.checkpoints.first.clock)
+            Stop(), self._at_beginning * (target < self.simulation.timeline.checkpoints.first.clock)
         )
 
     def do_profile(self, frames: str = "60") -> None:
         """profile [FRAMES]: run, and show each routine's cycles and what is left of each frame"""
         count = whole_number(frames, MOST_FRAMES)
-        self.show(Profile(self.bench, count, in_bytecode=self.in_bytecode).lines())
+        self.show(Profile(self.simulation, count, in_bytecode=self.in_bytecode).lines())
 
     def do_language(self, name: str | None = None) -> None:
         """language [1802|bytecode]: choose what steps, listings, logs and profiles are of"""
@@ -122,24 +124,24 @@ class Running(Shell):
             if name.lower() not in _LANGUAGES:
                 raise SimulationError(f"{name[:20]!r} is no language; give 1802 or bytecode")
             if wanted := name.lower() == "bytecode":
-                self.bench.interpreter.require()
+                self.simulation.interpreter.require()
             self.in_bytecode = wanted
         self.show([f"the language is {_LANGUAGES[self.in_bytecode]}"])
 
     @property
     def _at_beginning(self) -> str:
-        return f"this is {self.bench.timeline.beginning}"
+        return f"this is {self.simulation.timeline.beginning}"
 
     def _forwards(self, unit: str, count: str, otherwise: str = "") -> None:
         goal = goals.count(self._events_of(unit), whole_number(count))
-        second = int(self.bench.design.raster.frame_rate)
-        stop = stepper.forwards(self.bench, self.breakpoints, goal, patience=second)
+        second = int(self.simulation.spec.frame_rate)
+        stop = stepper.forwards(self.simulation, self.breakpoints, goal, patience=second)
         idle = f"no {unit} has begun for a second; the CPU is idle, or CLEAR is held"
         self._arrive(stop, idle if stop.gave_up else otherwise)
 
     def _backwards(self, unit: str, count: str, otherwise: str = "") -> None:
-        bench, events, times = self.bench, self._events_of(unit), whole_number(count)
-        stop = stepper.backwards(bench, self.breakpoints, events, times)
+        simulation, events, times = self.simulation, self._events_of(unit), whole_number(count)
+        stop = stepper.backwards(simulation, self.breakpoints, events, times)
         self._arrive(stop, self._at_beginning if stop.gave_up else otherwise)
 
     def _repeat_goal(self, count: str, *, into: bool) -> None:
@@ -147,27 +149,27 @@ class Running(Shell):
             for _ in range(times):
                 if self.in_bytecode:
                     goal = goals.step_bytecode if into else goals.over_bytecode
-                    yield from self._noting_language(goal(self.bench))
+                    yield from self._noting_language(goal(self.simulation))
                 elif into:
                     yield FETCH
                 else:
-                    yield from self._noting_language(goals.over_instruction(self.bench))
+                    yield from self._noting_language(goals.over_instruction(self.simulation))
 
         self._pursue(steps(whole_number(count)))
 
     def _noting_language(self, goal: Goal) -> Goal:
         """These goals may pass from one language to the other."""
         yield from goal
-        self.in_bytecode = bool(self.bench.shared.seen & BYTECODE)
+        self.in_bytecode = bool(self.simulation.shared.seen & BYTECODE)
 
     def _pursue(self, goal: Goal) -> None:
         stop = stepper.forwards(
-            self.bench, self.breakpoints, goal, patience=PATIENCE, limit=PATIENCE
+            self.simulation, self.breakpoints, goal, patience=PATIENCE, limit=PATIENCE
         )
         self._arrive(stop, f"it has not come back in {PATIENCE} frames" * stop.gave_up)
 
     def _events_of(self, unit: str) -> int:
-        if unit == "line" and self.bench.line is None:
+        if unit == "line" and self.simulation.line is None:
             raise SimulationError("this design has no video chip, so no lines; use clock or cycle")
         return _UNITS[unit]
 
@@ -179,7 +181,7 @@ class Running(Shell):
             yield from filter(None, [otherwise])
             return
         if events := self.breakpoints.trigger(stop.breakpoint).events & (FETCH | BYTECODE):
-            self.in_bytecode = bool(self.bench.shared.seen & events & BYTECODE)
+            self.in_bytecode = bool(self.simulation.shared.seen & events & BYTECODE)
         name, detail = (
             self.breakpoints.name(stop.breakpoint),
             self.breakpoints.detail(stop.breakpoint),

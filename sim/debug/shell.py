@@ -7,9 +7,9 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
-from studio2.firmware import FirmwareError
-from studio2.firmware.files.signals import Terminated
-from studio2.firmware.files.text import printable
+from studio2.files.errors import UserError
+from studio2.files.signals import Terminated
+from studio2.files.text import printable
 
 from ..errors import SimulationError
 from ..folders import data_folder
@@ -50,7 +50,7 @@ class Shell(cmd.Cmd):
         for number, line in enumerate(lines, 1):
             try:
                 self._obey(line, echo=True)
-            except (SimulationError, FirmwareError) as error:
+            except UserError as error:
                 raise SimulationError(f"{name}:{number}: {error}") from None
             if self._finished:
                 break
@@ -58,7 +58,7 @@ class Shell(cmd.Cmd):
     def onecmd(self, line: str) -> bool:
         try:
             self._obey("quit" if line == "EOF" else line.strip() or self._repeat)
-        except (SimulationError, FirmwareError) as error:
+        except UserError as error:
             print(printable(str(error)), file=sys.stderr)
         self.after_command()
         return self._finished

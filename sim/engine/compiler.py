@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 from ..errors import SimulationError
-from ..programs import python_module
+from ..subprocesses import python_module
 
 
 def find_compiler() -> list[str]:

@@ -1,15 +1,17 @@
 """One running copy of a compiled design. The other side is native/interface.cpp."""
 
 import ctypes
-import json
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from ctypes import c_int, c_int16, c_size_t, c_uint32, c_uint64
 
-from studio2.hdl.facts import PAGE_SIZE, SLOT_PAGES
+from studio2.files.text import printable
+from studio2.firmware.images.roms import NO_ROMS, Roms
+from studio2.hdl.spec import PAGE_SIZE, SLOT_PAGES
 
 from ..errors import SimulationError
-from .library import Library, Place
+from .compiled_model import CompiledModel, Place
+from .memories import Segment
 from .ports import REGISTERS, console_outputs
 
 ADDRESSES = 0x10000
@@ -28,23 +30,46 @@ class UnreadableError(SimulationError):
 class Model:
     """A design at power-on."""
 
-    def __init__(self, library: Library) -> None:
-        self.library, self.description = library, library.description
-        self._c = library.functions
+    def __init__(
+        self,
+        compiled: CompiledModel,
+        roms: Roms = NO_ROMS,
+        loads: Iterable[Segment] = (),
+    ) -> None:
+        """The ROMs go over the design's own memories, and `loads` over both."""
+        self.compiled, self.layout, self._c = compiled, compiled.layout, compiled.functions
         self._handle = self._c.s2_create()
         self._run = self._c.s2_run
         weakref.finalize(self, self._c.s2_destroy, self._handle)
+        self._fill(compiled.initial_memories)
+        if roms.system_rom is not None:
+            self._load_system_rom(roms.system_rom)
+        if roms.cartridge is not None:
+            self._load_cartridge(roms.pages)
+        self._fill(loads)
+        if not self._c.s2_power_on(self._handle):
+            raise SimulationError("a memory is narrower than its contents; undo the change to it")
         address = self._c.s2_observe(self._handle, True)
         #: Every signal, as of the last `observe`.
-        self.words = (c_uint32 * self.description.words).from_address(address)
+        self.words = (c_uint32 * compiled.words).from_address(address)
 
-    def load_system_rom(self, image: bytes) -> None:
+    def _fill(self, segments: Iterable[Segment]) -> None:
+        for memory, offset, data in segments:
+            start, size, count, _ = self.layout.get(f"memory {memory}", (0, 0, 0, 0))
+            if offset + len(data) > size * count:
+                raise SimulationError(
+                    f"the memory {printable(memory)[:60]} is gone or too small for what was "
+                    "loaded into it; undo the change to it"
+                )
+            self._c.s2_fill(self._handle, start + offset, data, len(data))
+
+    def _load_system_rom(self, image: bytes) -> None:
         if not self._c.s2_load_system_rom(self._handle, image, len(image)):
             raise SimulationError(
                 "this design has no Studio II memory map, to hold a system ROM; leave that out"
             )
 
-    def load_cartridge(self, pages: Mapping[int, bytes]) -> None:
+    def _load_cartridge(self, pages: Mapping[int, bytes]) -> None:
         """Any pages above 0FFF must be built into the design."""
         image = b"".join(pages.get(page, bytes(PAGE_SIZE)) for page in range(SLOT_PAGES))
         claimed = sum(1 << page for page in pages if page < SLOT_PAGES)
@@ -55,11 +80,11 @@ class Model:
         self._c.s2_set_keys(self._handle, down)
 
     def set_input(self, name: str, value: int) -> None:
-        if name not in self.description.inputs:
-            ports = ", ".join(self.description.inputs) or "none"
+        if name not in self.compiled.inputs:
+            ports = ", ".join(self.compiled.inputs) or "none"
             raise SimulationError(f"there is no input {name[:40]!r}; this design has {ports}")
-        fields, width = self.description.inputs[name], self.description.signals[name].width
-        least = -(1 << width - 1) if name in self.description.signed else 0
+        fields, width = self.compiled.inputs[name], self.compiled.signals[name].width
+        least = -(1 << width - 1) if name in self.compiled.signed else 0
         if not least <= value < 1 << width:
             raise SimulationError(
                 f"{name} has {width} bits, too few for that; give a value that fits"
@@ -80,7 +105,7 @@ class Model:
         return frame_ended
 
     def _check_settled(self) -> None:
-        if not self.description.one_edge and self._c.s2_is_oscillating(self._handle):
+        if not self.compiled.one_edge and self._c.s2_is_oscillating(self._handle):
             raise SimulationError(
                 f"the design's clocks and resets trigger each other for ever, by clock "
                 f"{self.clocks}; put a register of the main clock in that loop"
@@ -101,17 +126,17 @@ class Model:
     def registers(self) -> list[int]:
         """In the order of `REGISTERS`."""
         self.observe(only_presets=True)
-        design = self.description
+        design = self.compiled
         return [self.words[design.signals[design.cpu + name].offset] for name in REGISTERS]
 
     def pins(self) -> dict[str, int]:
         """The television's and the loudspeaker's, during the last clock."""
         bits = self._c.s2_pins(self._handle)
-        names = console_outputs(self.description.raster)
+        names = console_outputs(self.compiled.spec.raster)
         return {name: bits >> bit & 1 for bit, name in enumerate(names)}
 
     def picture(self) -> bytes:
-        size = self.description.raster.picture_bytes
+        size = self.compiled.spec.raster.picture_bytes
         return ctypes.string_at(self._c.s2_picture(self._handle), size)
 
     def sound(self) -> bytes:
@@ -132,7 +157,7 @@ class Model:
         return sum(word << 32 * n for n, word in enumerate(words))
 
     def row(self, memory: str, address: int) -> int:
-        lanes = enumerate(self.description.memories[memory])
+        lanes = enumerate(self.compiled.memories[memory])
         return sum(
             self._c.s2_row(self._handle, lane, address) << _FIELD_BITS * n for n, lane in lanes
         )
@@ -178,11 +203,6 @@ class Model:
         room = ctypes.create_string_buffer(self.snapshot_size)
         self._c.s2_snapshot(self._handle, room)
         return room.raw
-
-    @property
-    def layout(self) -> dict[str, list[int]]:
-        """Where each named value is in a snapshot. See native/snapshot.h."""
-        return dict(json.loads(self._c.s2_layout()))
 
     def restore_migrated(self, snapshot: bytes) -> bool:
         """Takes a snapshot with another model's values in it, if it can run from them."""

@@ -1,8 +1,10 @@
-"""The ports that get the same treatment in any design as in a console. All are optional."""
+"""What Python and the compiled model number alike: the standard ports, registers and events."""
 
-from studio2.hdl.facts import Raster
+import enum
 
-KEY_PORTS = ("keys_a", "keys_b", "clear")  #: In the order of the facts' `KEYS`.
+from studio2.hdl.spec import Raster
+
+KEY_PORTS = ("keys_a", "keys_b", "clear")  #: In the order of the spec's `KEYS`.
 CONSOLE_INPUTS = ("ce", *KEY_PORTS)
 
 
@@ -14,3 +16,21 @@ def console_outputs(raster: Raster) -> dict[str, int]:
 #: The CPU's registers, in the order in which the compiled model numbers them.
 SMALL_REGISTERS = ("d", "df", "x", "p", "t", "ie", "q")
 REGISTERS = (*(f"r{number:x}" for number in range(16)), *SMALL_REGISTERS)
+
+
+class Event(enum.IntFlag):
+    """What a clock can begin with. The first four have an address."""
+
+    FETCH = 1
+    READ = 2  # by an instruction, in clock 6
+    WRITE = 4  # in clock 6
+    BYTECODE = 8  # the cycle in which the interpreter reads an instruction's first byte
+    INTERRUPT = 16
+    DMA = 32  # the first cycle of a burst
+    Q_RISE = 64
+    Q_FALL = 128
+    CYCLE = 256
+    LINE = 512
+    SWITCH = 1024  # a cycle with a new P
+    CHANGE = 2048  # a cycle with a new value in a watched register
+    UNNAMED = 4096  # while recording: the fetch of an instruction that has no text yet

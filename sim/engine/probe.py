@@ -1,34 +1,18 @@
 """A model with a probe, which stops at events and records. The other side is native/probe.h."""
 
 import ctypes
-import enum
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from ctypes import c_int32, c_size_t, c_uint8, c_uint32, c_uint64
 from typing import NamedTuple
 
-from .library import Library
+from studio2.firmware.images.roms import NO_ROMS, Roms
+
+from .compiled_model import CompiledModel
+from .memories import Segment
 from .model import ADDRESSES, Model
-from .ports import REGISTERS
+from .ports import REGISTERS, Event
 
 NOWHERE = ADDRESSES  #: In place of an address that is not known.
-
-
-class Event(enum.IntFlag):
-    """What a clock can begin with. The first four have an address."""
-
-    FETCH = 1
-    READ = 2  # by an instruction, in clock 6
-    WRITE = 4  # in clock 6
-    BYTECODE = 8  # the cycle in which the interpreter reads an instruction's first byte
-    INTERRUPT = 16
-    DMA = 32  # the first cycle of a burst
-    Q_RISE = 64
-    Q_FALL = 128
-    CYCLE = 256
-    LINE = 512
-    SWITCH = 1024  # a cycle with a new P
-    CHANGE = 2048  # a cycle with a new value in a watched register
-    UNNAMED = 4096  # while recording: the fetch of an instruction that has no text yet
 
 
 class _Named(ctypes.Structure):
@@ -68,8 +52,10 @@ def code_bytes(code: int) -> bytes:
 
 
 class Probe(Model):
-    def __init__(self, library: Library) -> None:
-        super().__init__(library)
+    def __init__(
+        self, compiled: CompiledModel, roms: Roms = NO_ROMS, loads: Iterable[Segment] = ()
+    ) -> None:
+        super().__init__(compiled, roms, loads)
         self.shared = Shared.from_address(self._c.s2_attach(self._handle))
         self._run = self._c.s2_run_probed
 
@@ -107,7 +93,7 @@ class Probe(Model):
 
     def start_log(self, events: int) -> None:
         """Each of these events begins a line, and so may the coming clock."""
-        design = self.description
+        design = self.compiled
         places = [design.signals[design.cpu + name].offset for name in REGISTERS]
         places.append(design.line.offset if design.line else -1)
         self._c.s2_start_log(self._handle, (c_int32 * len(places))(*places))

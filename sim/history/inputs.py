@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 
 from ..engine.model import ADDRESSES, Model
 from ..engine.ports import REGISTERS

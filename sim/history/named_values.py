@@ -2,13 +2,14 @@
 
 import struct
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from ..engine.memories import Segment
 from ..engine.model import Model
 
 _MOST_BYTES = 80 << 20  # the most memory that a design may have, with its rows padded
-_HEAD = struct.Struct("<HBI")
+_HEAD = struct.Struct("<HII")
 _WORD_BITS = 64
 
 
@@ -46,10 +47,10 @@ def values_in(snapshot: bytes, layout: Layout) -> NamedValues:
 
 def values_of(model: Model) -> NamedValues:
     """With its outputs, which a snapshot lacks."""
-    values, description = values_in(model.snapshot(), model.layout), model.description
+    values, compiled = values_in(model.snapshot(), model.layout), model.compiled
     model.observe()
-    for name in description.outputs:
-        place = description.signals[name]
+    for name in compiled.outputs:
+        place = compiled.signals[name]
         for bit in range(0, place.width, _WORD_BITS):
             word = _packed(min(_WORD_BITS, place.width - bit), [model.value(place) >> bit])
             values[f"output {name}" + f"[{bit}:]" * bool(bit)] = word
@@ -85,24 +86,43 @@ def first_difference(saved: NamedValues, now: NamedValues, names: Iterable[str])
 
 
 def encode_values(values: NamedValues) -> bytes:
-    parts = []
-    for name, (width, data) in values.items():
-        parts += [_HEAD.pack(len(text := name.encode()), width, len(data)), text, data]
-    return zlib.compress(b"".join(parts), 1)
+    return _encode((name, width, data) for name, (width, data) in values.items())
 
 
 def decode_values(packed: bytes) -> NamedValues:
     """Raises ValueError, or zlib's or struct's error, if they are damaged."""
+    values = NamedValues()
+    for name, width, data in _decode(packed):
+        is_sound = 0 < width <= _WORD_BITS and data and name not in values
+        if not is_sound or len(data) % struct.calcsize(_format(width)):
+            raise ValueError
+        values[name] = Value(width, data)
+    return values
+
+
+def encode_segments(segments: Iterable[Segment]) -> bytes:
+    return _encode(segments)
+
+
+def decode_segments(packed: bytes) -> tuple[Segment, ...]:
+    return tuple(map(Segment._make, _decode(packed)))
+
+
+def _encode(records: Iterable[tuple[str, int, bytes]]) -> bytes:
+    parts = []
+    for name, number, data in records:
+        parts += [_HEAD.pack(len(text := name.encode()), number, len(data)), text, data]
+    return zlib.compress(b"".join(parts), 1)
+
+
+def _decode(packed: bytes) -> Iterator[tuple[str, int, bytes]]:
     stream = zlib.decompressobj()
-    contents, position, values = stream.decompress(packed, _MOST_BYTES), 0, NamedValues()
+    contents, position = stream.decompress(packed, _MOST_BYTES), 0
     if not stream.eof:
         raise ValueError
     while position < len(contents):
-        length, width, size = _HEAD.unpack_from(contents, position)
+        length, number, size = _HEAD.unpack_from(contents, position)
         start = position + _HEAD.size + length
-        name, position = contents[start - length : start].decode(), start + size
-        is_sound = 0 < width <= _WORD_BITS and size and position <= len(contents)
-        if not is_sound or size % struct.calcsize(_format(width)) or name in values:
+        if (position := start + size) > len(contents) or not length:
             raise ValueError
-        values[name] = Value(width, contents[start:position])
-    return values
+        yield contents[start - length : start].decode(), number, contents[start:position]

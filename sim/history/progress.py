@@ -12,7 +12,7 @@ _INTERVAL = 0.5  # seconds
 
 
 @contextlib.contextmanager
-def showing(what: str, *, at_once: bool = False) -> Iterator[Progress]:
+def progress_bar(what: str, *, at_once: bool = False) -> Iterator[Progress]:
     """On standard error: one line that changes on a terminal, and otherwise one for each tenth."""
     is_terminal = bool(sys.stderr) and sys.stderr.isatty()
     due, shown = time.monotonic() + _INTERVAL * (not at_once), -1

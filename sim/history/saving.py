@@ -1,46 +1,31 @@
-"""From a timeline to a state, and back. docs/states.md has the rules."""
+"""Brings a timeline to a saved state. docs/states.md has the rules."""
 
 import contextlib
 import zlib
 from typing import NoReturn
 
+from studio2.files.text import printable
 from studio2.firmware.errors import warn
-from studio2.firmware.files.text import printable
-from studio2.firmware.images.roms import Roms
 
 from ..engine.model import Model
 from ..engine.ports import SMALL_REGISTERS
 from ..errors import SimulationError
-from ..keys import key_bits, key_names
+from ..keys import key_names
 from . import version1
 from .inputs import Inputs
 from .named_values import NamedValues, first_difference, install, values_in, values_of
-from .progress import Progress, showing
+from .progress import Progress, progress_bar
 from .state_file import Origin, State
 from .timeline import Timeline
 
 _OBSERVED = ("television picture", "machine clocks")
 
 
-def state_of(timeline: Timeline, roms: Roms) -> State:
-    """It leaves out any future that has been gone back from."""
-    timeline.require_whole()
-    model, library, first = timeline.model, timeline.model.library, timeline.checkpoints.first
-    origin = None
-    if not timeline.is_from_power_on:
-        origin = Origin(first.position, values_in(zlib.decompress(first.packed), model.layout))
-    return State(
-        console=model.description.family,
-        design=None if library.is_console else library.name,
-        roms=roms,
-        inputs=Inputs(bytes(timeline.inputs.packed[: timeline.position])),
-        moment=timeline.now,
-        held=key_bits(timeline.held),
-        script=timeline.script,
-        values=values_of(model),
-        origin=origin,
-        cache=[timeline.checkpoint(), *timeline.checkpoints.few(model.clocks, timeline.frame)],
-    )
+def origin_of(timeline: Timeline) -> Origin | None:
+    if timeline.is_from_power_on:
+        return None
+    first = timeline.checkpoints.first
+    return Origin(first.position, values_in(zlib.decompress(first.packed), timeline.model.layout))
 
 
 def load_into(
@@ -79,14 +64,15 @@ def _resume_from_cache(timeline: Timeline, state: State) -> bool:
 
 def _replay(timeline: Timeline, state: State, progress: Progress | None, why: str) -> None:
     what = f"Replaying {state.moment.frame:,} frames{why}"
-    with contextlib.nullcontext(progress) if progress else showing(what, at_once=True) as report:
+    with (
+        contextlib.nullcontext(progress) if progress else progress_bar(what, at_once=True) as report
+    ):
         timeline.replay(state.moment, report)
 
 
 def _resume_without_past(timeline: Timeline, state: State, difference: str) -> None:
-    """Only we know that a console is still the same machine after its gateware has changed."""
     values = state.values or version1.saved_values(state)
-    if not (timeline.model.library.is_console and values):
+    if not (timeline.model.compiled.spec.portable_states and values):
         _refuse(state, difference)
     _start_from(timeline, state, Origin(len(state.inputs.packed), values))
     if remaining := _difference(timeline.model, state):
@@ -115,9 +101,9 @@ def _difference(model: Model, state: State) -> str | None:
 
 def _compared(model: Model, saved: NamedValues) -> list[str]:
     """A release may change a console's insides, as long as no program can tell."""
-    if model.library.is_console:
+    if model.compiled.spec.portable_states:
         kinds: tuple[str, ...] = ("memory",)
-        names = {*_OBSERVED, *(f"register {model.description.cpu}{r}" for r in SMALL_REGISTERS)}
+        names = {*_OBSERVED, *(f"register {model.compiled.cpu}{r}" for r in SMALL_REGISTERS)}
     else:
         kinds, names = ("memory", "register", "input", "output"), {*_OBSERVED}
     return [name for name in saved if name in names or name.partition(" ")[0] in kinds]

@@ -9,20 +9,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from studio2.files.inputs import allow_overwrite, is_input
+from studio2.files.reading import read_limited
+from studio2.files.text import printable
+from studio2.files.writing import NameClash, Outputs
 from studio2.firmware import Cartridge, FirmwareError
-from studio2.firmware.files.inputs import give_up_input, is_input
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.text import printable
-from studio2.firmware.files.writing import NameClash, Outputs
+from studio2.firmware.images.console_detection import check_pages
 from studio2.firmware.images.roms import Roms
-from studio2.firmware.images.suiting import check_pages
-from studio2.hdl.facts import CONSOLES, KEYS, PAGE_SIZE
+from studio2.hdl.spec import KEYS, PAGE_SIZE, ROM_LAYOUTS
 
+from ..engine.memories import Segment
 from ..errors import SimulationError
 from ..keys import KeyScript
 from .checkpoints import Checkpoint
 from .inputs import MOST_BYTES, Inputs, Keys, Moment
-from .named_values import NamedValues, decode_values, encode_values
+from .named_values import (
+    NamedValues,
+    decode_segments,
+    decode_values,
+    encode_segments,
+    encode_values,
+)
 
 SUFFIX = ".state"
 MOST_FRAMES = 25_000_000  # over a hundred hours
@@ -51,6 +58,8 @@ class State:
     console: str  #: For a design, the one whose ROMs it could hold.
     design: str | None  #: Only its name, to ask for it by.
     roms: Roms
+    initial_memories: tuple[Segment, ...]  #: Before the ROMs and `loads`. Version 1 has none.
+    loads: tuple[Segment, ...]
     inputs: Inputs
     moment: Moment
     held: int  #: The keys that stay down by hand.
@@ -76,6 +85,8 @@ class State:
             (b"SROM", system_rom),
             (b"CART", slots if cartridge else None),
             (b"TITL", _name(cartridge.title) if cartridge else None),
+            (b"INIT", encode_segments(self.initial_memories)),
+            (b"LOAD", encode_segments(self.loads) if self.loads else None),
             (b"TIME", _TIME.pack(*self.moment, self.held)),
             (b"MACH", encode_values(self.values)),
             (b"FROM", origin and _WORD.pack(origin.position) + encode_values(origin.values)),
@@ -93,7 +104,7 @@ class State:
 
 def encode_script(script: KeyScript, frame: int) -> bytes:
     """The presses that are not over by a state's frame. It refuses what a state cannot hold."""
-    rest = script._from_frame(frame)
+    rest = script.from_frame(frame)
     if frame > MOST_FRAMES or rest._is_longer_than(MOST_SCRIPT_BYTES):
         raise SimulationError(
             f"a state holds at most {MOST_FRAMES:,} frames, and {MOST_SCRIPT_BYTES >> 20} MB "
@@ -114,10 +125,7 @@ def read_state(source: StateSource) -> State:
     """From a file's contents, or its path."""
     if isinstance(source, bytes | bytearray | memoryview):
         return _decode(bytes(source), None)
-    try:
-        contents = read_limited(Path(source), _MOST_FILE_BYTES, "saved state")
-    except FirmwareError as error:
-        raise SimulationError(str(error)) from None
+    contents = read_limited(Path(source), _MOST_FILE_BYTES, "saved state", SimulationError)
     return _decode(contents, Path(source))
 
 
@@ -139,7 +147,7 @@ def open_for_state(outputs: Outputs, path: Path, protected: Path | None) -> IO[b
                 f"{path} holds a past that this run does not, which would be lost; use another name"
             )
         if is_input(path) and is_state(path):
-            give_up_input(path)
+            allow_overwrite(path)
     return outputs.open(path)
 
 
@@ -181,7 +189,7 @@ def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | No
     """Raises any of the errors that `_decode` catches."""
     snapshots = [data for tag, data in sections if tag == b"SNAP"]
     found = {tag: data for tag, data in sections if tag != b"SNAP"}
-    facts = CONSOLES[console := found[b"CONS"].decode()]
+    rom_layout = ROM_LAYOUTS[console := found[b"CONS"].decode()]
     frame, clock, held = _TIME.unpack_from(found[b"TIME"])
     values = checksum = origin = None
     if version == 1:
@@ -201,7 +209,7 @@ def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | No
         or max(len(design or b""), len(found.get(b"TITL", b""))) > _LONGEST_NAME
         or len(slots or b"") > _SLOT * PAGE_SIZE
         or (design is None and None in (slots, system_rom))
-        or (system_rom is not None and len(system_rom) not in facts.system_rom_sizes)
+        or (system_rom is not None and len(system_rom) not in rom_layout.system_rom_sizes)
     ):
         raise ValueError
 
@@ -219,6 +227,8 @@ def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | No
         console=console,
         design=None if design is None else printable(design.decode(errors="replace")),
         roms=Roms(cartridge, system_rom),
+        initial_memories=decode_segments(found[b"INIT"]) if b"INIT" in found else (),
+        loads=decode_segments(found[b"LOAD"]) if b"LOAD" in found else (),
         inputs=inputs,
         moment=moment,
         held=held,

@@ -6,7 +6,7 @@ import struct
 import zlib
 from pathlib import Path
 
-from studio2.hdl.facts import CONSOLES
+from studio2.hdl.spec import CONSOLES
 
 from ..engine.model import Model
 from ..errors import SimulationError
@@ -27,7 +27,7 @@ def saved_values(state: State) -> NamedValues | None:
 
 def difference(model: Model, state: State) -> str | None:
     """In words, if the model is not where the state was saved."""
-    if _checksum(model, with_ram=state.design is None) != state.checksum:
+    if _checksum(model, state) != state.checksum:
         return "the CPU's registers, the RAM or the picture are not those that were saved"
     # The checksum leaves out a design's memories, but each is somewhere in the snapshot.
     if state.design is not None and (snapshot := _snapshot(state)):
@@ -43,9 +43,9 @@ def _snapshot(state: State) -> bytes:
     return b""
 
 
-def _checksum(model: Model, *, with_ram: bool) -> int:
-    registers, ram = model.registers(), CONSOLES[model.description.family].ram
+def _checksum(model: Model, state: State) -> int:
+    registers, ram = model.registers(), CONSOLES[state.console].ram or range(0)
     contents = model.picture() + struct.pack(f"<{len(registers)}H", *registers)
     with contextlib.suppress(SimulationError):  # the CPU has no clock
-        contents += model.peek(ram.start, len(ram) * with_ram)
+        contents += model.peek(ram.start, len(ram) * (state.design is None))
     return zlib.crc32(contents)

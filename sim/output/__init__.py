@@ -1,1 +1,1 @@
-"""What is written to files: recordings and Verilog."""
+"""What `studio2 run` writes: recordings, and a picture as text."""

@@ -5,7 +5,9 @@ import itertools
 import os
 from typing import IO
 
-from ..picture import Colour, Picture, in_colour, look_of, row_codes
+from studio2.hdl.spec import Colour
+
+from ..picture import Picture, row_codes
 
 UPPER_HALF = "▀"
 _CUBE = (0, 95, 135, 175, 215, 255)  # the levels of xterm's colours 16 to 231
@@ -30,9 +32,9 @@ def xterm_colour(colour: Colour) -> int:
 
 
 def ansi_text(picture: Picture) -> str:
-    if not in_colour(picture):
+    if not picture.raster.in_colour:
         return str(picture)
-    numbers = [xterm_colour(colour) for colour in look_of(picture).palette]
+    numbers = [xterm_colour(colour) for colour in picture.raster.palette.colours]
     return "\n".join(
         "".join(
             f"\x1b[38;5;{numbers[upper]};48;5;{numbers[lower]}m{UPPER_HALF * len(list(run))}"

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
-from studio2.firmware.files.writing import Outputs, explain_failure
+from studio2.files.writing import Outputs, explain_failure
 
 from ..errors import SimulationError
 from ..history.state_file import encode_script, open_for_state
-from ..machine import Machine, frames_in, has_picture, output_ports
-from ..picture import SAMPLE_RATE, Frame, Picture, indexed_image, raster_of
+from ..picture import SAMPLE_RATE, Frame, Picture, indexed_image
+from ..simulation import Simulation
 
-MAX_WAV_FRAMES = 2_500_000  # at 60 a second, since a WAV file ends at 4 GB
+MAX_WAV_SECONDS = 41_667  # since a WAV file ends at 4 GB
 
 # Browsers slow down any GIF frame shorter than this many hundredths of a second.
 _SHORTEST_DELAY, _LONGEST_DELAY = 2, 0xFFFF
@@ -27,45 +27,45 @@ def _ignore(frame: Frame) -> None:
 
 
 @contextlib.contextmanager
-def _screenshot(file: IO[bytes], machine: Machine) -> Iterator[_Listener]:
+def _screenshot(file: IO[bytes], machine: Simulation) -> Iterator[_Listener]:
     yield _ignore
     machine.picture.to_image().save(file, "PNG")
 
 
 @contextlib.contextmanager
-def _ram_dump(file: IO[bytes], machine: Machine) -> Iterator[_Listener]:
+def _ram_dump(file: IO[bytes], machine: Simulation) -> Iterator[_Listener]:
     yield _ignore
     file.write(machine.read_ram())
 
 
 @contextlib.contextmanager
-def _state(file: IO[bytes], machine: Machine) -> Iterator[_Listener]:
+def _state(file: IO[bytes], machine: Simulation) -> Iterator[_Listener]:
     yield _ignore
     file.write(machine.save_state())
 
 
 @contextlib.contextmanager
-def _raw_video(file: IO[bytes], machine: Machine) -> Iterator[_Listener]:
+def _raw_video(file: IO[bytes], machine: Simulation) -> Iterator[_Listener]:
     yield lambda frame: file.write(frame.picture.data)
 
 
 @contextlib.contextmanager
-def _wav(file: IO[bytes], machine: Machine) -> Iterator[_Listener]:
+def _wav(file: IO[bytes], machine: Simulation) -> Iterator[_Listener]:
     with wave.open(file, "wb") as sound:
         sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
         yield lambda frame: sound.writeframesraw(frame.sound)
 
 
 @contextlib.contextmanager
-def _gif(file: IO[bytes], machine: Machine) -> Iterator[_Listener]:
+def _gif(file: IO[bytes], machine: Simulation) -> Iterator[_Listener]:
     """Pillow's `save_all` would hold every frame, so this writes its blocks one by one."""
     from PIL import GifImagePlugin
 
     shown, since, first = machine.picture, 0, machine.frame
-    blank, raster = indexed_image(shown), raster_of(shown)
+    blank, spec = indexed_image(shown), machine.spec
 
     def hundredths(frames: int) -> int:
-        return (frames - first) * 100 * raster.frame_clocks // raster.clock_hz
+        return (frames - first) * 100 * spec.frame_clocks // spec.clock_hz
 
     file.writelines(GifImagePlugin.getheader(blank, info={"loop": 0, "optimize": False})[0])
 
@@ -145,15 +145,15 @@ class _Recording:
 
 
 def record(
-    machine: Machine, outputs: Mapping[str, Path], *, frames: int | None, clocks: int | None
+    machine: Simulation, outputs: Mapping[str, Path], *, frames: int | None, clocks: int | None
 ) -> float:
     """Runs for either length, into the files named for `RECORDERS`. Returns the seconds taken."""
-    raster = raster_of(machine.picture)
-    most = MAX_WAV_FRAMES * min(60, int(raster.frame_rate)) // 60
-    if "wav" in outputs and frames and frames > most:
+    spec, raster = machine.spec, machine.spec.raster
+    most = MAX_WAV_SECONDS * spec.clock_hz // spec.frame_clocks
+    if "wav" in outputs and (frames or (clocks or 0) // spec.frame_clocks) > most:
         raise SimulationError(f"a WAV file holds at most {most:,} frames; run fewer")
-    missing = {} if "speaker" in output_ports(machine) else {"wav": "speaker"}
-    if not has_picture(machine):
+    missing = {} if spec.has_speaker else {"wav": "speaker"}
+    if not machine.spec.has_picture:
         missing |= dict.fromkeys(("screenshot", "record", "raw_video"), raster.pixel_ports[0])
     for kind, port in missing.items():
         if kind in outputs:
@@ -161,14 +161,12 @@ def record(
                 f"the design has no output named {port}, to record in {outputs[kind]}; add one"
             )
     if "save_state" in outputs:  # a refusal at the end would cost the other outputs
-        length = frames or (clocks or 0) // (2 * raster.frame_clocks)
-        encode_script(machine._timeline.script, machine.frame + length)
-    run = (
-        frames_in(machine, clocks) if clocks else (machine.run_frame() for _ in range(frames or 0))
-    )
+        length = frames or (clocks or 0) // (2 * spec.frame_clocks)
+        encode_script(machine.timeline.script, machine.frame + length)
+    run = machine.frames_in(clocks) if clocks else (machine.run_frame() for _ in range(frames or 0))
     with Outputs() as opened, contextlib.ExitStack() as stack:
         files = {
-            kind: open_for_state(opened, path, machine._timeline.protected_file)
+            kind: open_for_state(opened, path, machine.timeline.protected_file)
             if kind == "save_state"
             else opened.open(path, seekable=kind == "wav")
             for kind, path in outputs.items()

@@ -4,23 +4,21 @@ import contextlib
 import dataclasses
 from pathlib import Path
 
-from studio2.firmware.files.writing import OutputError
+from studio2.files.errors import UserError
 
-from ..errors import SimulationError
-from ..history.saving import state_of
-from ..machine import Machine
+from ..simulation import Simulation
 from .saved_games import SavedGames
 
 
-def player_state(machine: Machine) -> bytes:
+def player_state(machine: Simulation) -> bytes:
     """With no key held, since no finger will be on one when it is loaded."""
-    return dataclasses.replace(state_of(machine._timeline, machine._roms), held=0).encode()
+    return dataclasses.replace(machine.to_state(), held=0).encode()
 
 
 class Autosave:
     """`source` is a save that holds the game as it is now."""
 
-    def __init__(self, machine: Machine, games: SavedGames, source: Path | None = None) -> None:
+    def __init__(self, machine: Simulation, games: SavedGames, source: Path | None = None) -> None:
         self._machine, self._games = machine, games
         self.path = source  #: Where the game was last saved.
         self._is_own = False
@@ -28,7 +26,7 @@ class Autosave:
 
     def save(self) -> Path | None:
         """Gives the file that holds the game, unless no key has been pressed since power-on."""
-        if not self._machine._timeline.position:
+        if not self._machine.timeline.position:
             return None
         if not (self.path and self._saved_at == self._place() and self.path.exists()):
             if not (self.path and self._is_own):
@@ -39,8 +37,8 @@ class Autosave:
 
     def save_quietly(self) -> None:
         """The regular saves report any failure, and `SavedGames` keeps what it could not write."""
-        with contextlib.suppress(OutputError, SimulationError):
+        with contextlib.suppress(UserError):
             self.save()
 
     def _place(self) -> tuple[int, int]:
-        return self._machine.clocks, self._machine._timeline.position
+        return self._machine.clocks, self._machine.timeline.position

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from studio2.files.text import printable
 from studio2.firmware import Cartridge
-from studio2.firmware.files.text import printable
-from studio2.firmware.images.cartridge import CARTRIDGE_START, PAGE_SIZE, checksum, split_pages
+from studio2.firmware.images.cartridge import CARTRIDGE_START, checksum, split_pages
 from studio2.firmware.images.roms import Roms
-from studio2.hdl.facts import SLOT_PAGES
+from studio2.hdl.spec import PAGE_SIZE, SLOT_PAGES
 
 from ..errors import SimulationError
 from ..folders import data_folder
 from ..keys import Press, key_name
 from . import toml_file
+from .key_labels import PLACEHOLDER
 from .keymap import MOVES
-from .labels import PLACEHOLDER
 
 SUFFIX = ".card"
 OURS = Path(__file__).with_name("cards")

@@ -3,7 +3,7 @@
 from ..keys import Press
 from ..picture import Picture
 from .card import Card, Game
-from .labels import Labels
+from .key_labels import KeyLabels
 
 _DIAGONALS = {("up", "left"): 1, ("up", "right"): 3, ("down", "left"): 7, ("down", "right"): 9}
 _AFTER_CLEAR = 2  # frames for which CLEAR is held
@@ -49,11 +49,11 @@ class Controls:
         """What a key means in this game, in a word."""
         return ""
 
-    def hint(self, labels: Labels) -> list[str]:
+    def hint(self, labels: KeyLabels) -> list[str]:
         """What to do now."""
         return []
 
-    def card(self, labels: Labels) -> list[str]:
+    def card(self, labels: KeyLabels) -> list[str]:
         """All that there is to say, for the help."""
         return self.hint(labels)
 
@@ -103,7 +103,7 @@ class CardControls(Controls):
                     down = down - keys | {f"{pad}{number}"}
         return down
 
-    def hint(self, labels: Labels) -> list[str]:
+    def hint(self, labels: KeyLabels) -> list[str]:
         game, count = self._games[self._chosen], len(self._games)
         if game is self._playing:
             return [game.help]
@@ -112,7 +112,7 @@ class CardControls(Controls):
             offer += f" {{choose}} chooses another: {self._chosen + 1} of {count}."
         return [offer, game.help]
 
-    def card(self, labels: Labels) -> list[str]:
+    def card(self, labels: KeyLabels) -> list[str]:
         def describe(game: Game) -> str:
             keys = " ".join(press.key for press in game.start)
             return f"{game.name or 'The game'}{f' ({keys})' * bool(keys)}: {labels.fill(game.help)}"

@@ -1,37 +1,37 @@
 """The words around the picture that are not about one game: the shortcuts, and the help."""
 
 from .controls import Controls
-from .keymap import COMMANDS, TRAVEL_COMMANDS, WINDOW_COMMANDS
-from .labels import Labels
+from .key_labels import KeyLabels
+from .keymap import COMMANDS, REWIND_COMMANDS, WINDOW_COMMANDS
 
 _USUAL = ("help", "pause", "mute", "CLEAR", "quit")
 _TRAVEL = ("rewind", "fast", "frame", "save", "load", "debug", "wave")
 
 
-def shortcuts(labels: Labels, *, can_travel: bool) -> list[str]:
+def shortcuts(labels: KeyLabels, *, can_rewind: bool) -> list[str]:
     lines = [_offer(labels, {name: name for name in names}, "  ") for names in (_USUAL, _TRAVEL)]
     if labels.on_gamepad:
         return [_dial(labels), f"{labels.of('help')} help"]
-    return lines[: 1 + can_travel]
+    return lines[: 1 + can_rewind]
 
 
-def help_text(labels: Labels, controls: Controls, *, can_travel: bool) -> list[str]:
+def help_text(labels: KeyLabels, controls: Controls, *, can_rewind: bool) -> list[str]:
     """Paragraphs, which offer only what this screen has."""
-    commands = COMMANDS | {"CLEAR": "CLEAR"} | (TRAVEL_COMMANDS if can_travel else {})
+    commands = COMMANDS | {"CLEAR": "CLEAR"} | (REWIND_COMMANDS if can_rewind else {})
     commands |= WINDOW_COMMANDS if labels.has_window else {}
     text = [*map(labels.fill, controls.card(labels)), _offer(labels, commands, ", ") + "."]
     if labels.has_window:
         clear = f"With either, {labels.button('choose')} is CLEAR."
         text += [f"Gamepad: {_dial(labels)} {clear}"]
-        text += ["Drop a cartridge or a saved state here to play it."] * can_travel
+        text += ["Drop a cartridge or a saved state here to play it."] * can_rewind
     return text
 
 
-def _offer(labels: Labels, meanings: dict[str, str], between: str) -> str:
+def _offer(labels: KeyLabels, meanings: dict[str, str], between: str) -> str:
     pairs = ((labels.key(action), meaning) for action, meaning in meanings.items())
     return between.join(f"{key} {meaning}" for key, meaning in pairs if key)
 
 
-def _dial(labels: Labels) -> str:
+def _dial(labels: KeyLabels) -> str:
     a, b, fire, zero = map(labels.button, ("keypad-a", "keypad-b", "fire", "fire2"))
     return f"Hold {a} or {b} for keypad A or B, point at a key and press {fire}; {zero} is 0."

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 
 from ..errors import SimulationError
 from ..folders import data_folder
@@ -22,7 +22,7 @@ COMMANDS = {
     "screenshot": "screenshot",
     "quit": "quit",
 }
-TRAVEL_COMMANDS = {
+REWIND_COMMANDS = {
     "rewind": "rewind",
     "fast": "fast forward",
     "frame": "one frame",
@@ -33,7 +33,7 @@ TRAVEL_COMMANDS = {
     "wave": "waveform",
 }
 WINDOW_COMMANDS = {"fullscreen": "full screen", "keypads": "hide keypads", "shape": "TV shape"}
-_ACTIONS = (*KEYS, *MOVES, *DIALS, *COMMANDS, *TRAVEL_COMMANDS, *WINDOW_COMMANDS, "nothing")
+_ACTIONS = (*KEYS, *MOVES, *DIALS, *COMMANDS, *REWIND_COMMANDS, *WINDOW_COMMANDS, "nothing")
 
 #: The keys that type something, by what a US keyboard has in their places; and other layouts.
 PLACES = "1234567890-=qwertyuiop[]asdfghjkl;'\\zxcvbnm,./`"

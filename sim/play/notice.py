@@ -4,10 +4,8 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from studio2.firmware import FirmwareError
-from studio2.firmware.files.text import printable
-
-from ..errors import SimulationError
+from studio2.files.errors import UserError
+from studio2.files.text import printable
 
 BRIEF, LONG = 3, 10  # seconds
 
@@ -28,5 +26,5 @@ class Notice:
         """What goes wrong in the block is shown, and the game goes on."""
         try:
             yield
-        except (SimulationError, FirmwareError) as error:
+        except UserError as error:
             self.show(printable(str(error).partition("\n")[0]), LONG)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pygame
 
-from studio2.hdl.facts import PAD_KEYS
+from studio2.hdl.spec import PAD_KEYS, MachineSpec
 
-from ..picture import WIDTH, Picture, codes, in_colour, look_of, raster_of
+from ..picture import WIDTH, Picture, codes
 from .session import Session
 
 #: The layout's own units, which are pixels at the starting size.
@@ -47,11 +47,13 @@ KEY_RECTS = {f"{pad}{n}": _key_rect(pad, n) for pad in "AB" for n in range(PAD_K
 }
 
 
-def television_shape(picture: Picture) -> float:
+def television_shape(spec: MachineSpec) -> float:
     """The picture's width over its height, on a tube of 4 by 3."""
-    raster = raster_of(picture)
+    raster = spec.raster
     microseconds, lines = _VISIBLE[raster.frame_lines]
-    return (4 * WIDTH * 1e6 / raster.clock_hz / microseconds) / (3 * picture.lines / lines)
+    return (4 * WIDTH * 1e6 / spec.clock_hz / microseconds) / (
+        3 * len(raster.picture_lines) / lines
+    )
 
 
 @functools.lru_cache(256)
@@ -66,7 +68,7 @@ def _lettering(
 
 def _background(picture: Picture) -> int:
     """The commonest code for it, which a television also shows around the picture."""
-    return max(range(look_of(picture).first_lit), key=picture.data.count)
+    return max(range(picture.raster.palette.first_lit), key=picture.data.count)
 
 
 class Panel:
@@ -113,14 +115,14 @@ class Panel:
     def draw_picture(self, session: Session) -> None:
         """With the help or any message over it."""
         picture = session.machine.picture
-        colours = look_of(picture).palette if in_colour(picture) else (_TUBE, _PHOSPHOR)
+        colours = picture.raster.palette.colours if picture.raster.in_colour else (_TUBE, _PHOSPHOR)
         palette = [pygame.Color(colour) for colour in colours]
         image = pygame.image.frombytes(codes(picture), (WIDTH, picture.lines), "P")
         image.set_palette(palette)
         tube = _PICTURE.inflate(32, 32)
         self._box(tube, palette[_background(picture)], 14)
         width = (
-            _PICTURE.height * television_shape(picture)
+            _PICTURE.height * television_shape(session.machine.spec)
             if self._style.television
             else _PICTURE.width
         )

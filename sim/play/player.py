@@ -9,17 +9,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio2.firmware.files.writing import Outputs, is_stream, write_file
+from studio2.files.writing import Outputs, is_stream, write_file
 
 from ..errors import SimulationError
 from ..history.state_file import open_for_state
 from .controls import Controls
 from .keymap import KeyMap
-from .travel import Travel
+from .rewind_controls import RewindControls
 from .watcher import Watcher
 
 if TYPE_CHECKING:
-    from .roles import Opener, Playable
+    from .protocols import Opener, Playable
     from .session import Session
 
 _AFTER_A_KEY, _WHILE_IDLE = 1, 10  # seconds between saves
@@ -48,7 +48,7 @@ def play(
     style: Mapping[str, bool] | None,
     keymap: KeyMap,
     open_file: "Opener | None" = None,
-    travel: Travel | None = None,
+    rewind: RewindControls | None = None,
     save_keys: Path | None = None,
     save_state: Path | None = None,
     watcher: Watcher | None = None,
@@ -63,11 +63,11 @@ def play(
     from .window import Window
 
     failure, start = None, machine.frame
-    controls.recall(travel.keys_pressed() if travel else [])
-    session = Session(machine, controls, Speaker(), watcher, travel, keymap, open_file)
+    controls.recall(rewind.keys_pressed() if rewind else [])
+    session = Session(machine, controls, Speaker(), watcher, rewind, keymap, open_file)
     with Outputs() as outputs:
         script = outputs.open(save_keys) if save_keys else None
-        protected = travel.machine._timeline.protected_file if travel else None
+        protected = rewind.machine.timeline.protected_file if rewind else None
         state = open_for_state(outputs, save_state, protected) if save_state else None
         keep = _autosaver(session, save_keys, save_state)
         try:
@@ -84,10 +84,10 @@ def play(
             if session.machine.frame == start:  # nothing was played, so the old files stay
                 raise
             failure = error
-        if script and travel:
-            script.write(travel.script()[0].encode())
-        if state and travel:
-            state.write(travel.state())
+        if script and rewind:
+            script.write(rewind.script()[0].encode())
+        if state and rewind:
+            state.write(rewind.state())
     if failure:
         raise failure
 
@@ -95,22 +95,22 @@ def play(
 def _autosaver(session: "Session", keys: Path | None, state: Path | None) -> Callable[[], None]:
     """Saves as the game goes: when a display dies, Xlib ends the process there and then."""
     keys, state = (path if path and not is_stream(path) else None for path in (keys, state))
-    travel, last_time = session.travel, -math.inf
-    in_script = in_state = travel and travel.changes
+    rewind, last_time = session.rewind, -math.inf
+    in_script = in_state = rewind and rewind.changes
 
     def save() -> None:
         nonlocal in_script, in_state, last_time
-        if not travel or session.is_rewinding:
+        if not rewind or session.is_rewinding:
             return
-        if keys and in_script != (in_script := travel.changes):
-            write_file(keys, travel.script()[0].encode())
-        wait = _WHILE_IDLE if in_state == travel.changes else _AFTER_A_KEY
+        if keys and in_script != (in_script := rewind.changes):
+            write_file(keys, rewind.script()[0].encode())
+        wait = _WHILE_IDLE if in_state == rewind.changes else _AFTER_A_KEY
         if time.monotonic() >= last_time + wait:
-            in_state, last_time = travel.changes, time.monotonic()
+            in_state, last_time = rewind.changes, time.monotonic()
             try:
-                travel.autosave.save()
+                rewind.autosave.save()
             finally:
                 if state:
-                    travel.write_state(state)
+                    rewind.write_state(state)
 
     return save

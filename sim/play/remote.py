@@ -1,10 +1,10 @@
-"""A board at the end of a serial cable, in place of a `Machine`."""
+"""A board at the end of a serial cable, in place of a `Simulation`."""
 
 from array import array
 from typing import Protocol
 
 from studio2.hdl.board.protocol import FRAME_SAMPLES
-from studio2.hdl.facts import CONSOLES
+from studio2.hdl.spec import CONSOLES
 
 from ..keys import key_bits, key_name
 from ..picture import SAMPLE_RATE, VOLUME, Frame, Picture
@@ -27,13 +27,13 @@ class Remote:
         self._held: set[str] = set()
         self._level = self._output = self._ticks = self._high_ticks = 0
         # A tick is a time of which both the board's samples and ours last a whole number.
-        raster = CONSOLES[link.console].raster
-        self._their_ticks = SAMPLE_RATE * raster.frame_clocks
-        self._our_ticks = FRAME_SAMPLES[link.console] * raster.clock_hz
+        self.spec = CONSOLES[link.console]
+        self._their_ticks = SAMPLE_RATE * self.spec.frame_clocks
+        self._our_ticks = FRAME_SAMPLES[link.console] * self.spec.clock_hz
 
     @property
     def picture(self) -> Picture:
-        return Picture(self._link.picture)
+        return Picture(self._link.picture, self.spec.raster)
 
     def press(self, *keys: str) -> None:
         self._held |= {key_name(key) for key in keys}

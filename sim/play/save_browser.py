@@ -4,15 +4,14 @@ import time
 
 from ..errors import SimulationError
 from ..history.progress import Progress
-from ..picture import raster_of
-from .labels import Labels
+from .key_labels import KeyLabels
+from .rewind_controls import RewindControls
 from .saved_games import Save
-from .travel import Travel
 
 
 class SaveBrowser:
-    def __init__(self, travel: Travel, saves: list[Save]) -> None:
-        self._travel, self._saves, self._index = travel, saves, -1
+    def __init__(self, rewind: RewindControls, saves: list[Save]) -> None:
+        self._travel, self._saves, self._index = rewind, saves, -1
         self.caption = ""
 
     def step(self, by: int, progress: Progress) -> None:
@@ -25,13 +24,13 @@ class SaveBrowser:
             self.caption = f"{place}: {error}"
             return
         machine = self._travel.machine
-        length = play_time(machine.frame, raster_of(machine.picture).frame_rate)
+        length = play_time(machine.frame, machine.spec.frame_rate)
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(save.time))
         kind = "Quick save" if save.is_quick else "Game"
         self.caption = f"{kind} {place}: {when}, {length} long" + f". {note}" * bool(note)
 
     @staticmethod
-    def hint(labels: Labels) -> list[str]:
+    def hint(labels: KeyLabels) -> list[str]:
         older, newer, start = map(labels.of, ("resume", "right", "start"))
         return [
             f"{start} or a game key plays on.",

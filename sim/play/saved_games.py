@@ -12,17 +12,21 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from studio2.files.inputs import tracking_inputs
+from studio2.files.writing import OutputError, write_file
 from studio2.firmware import Cartridge
-from studio2.firmware.files.inputs import noting_inputs
-from studio2.firmware.files.writing import OutputError, write_file
+from studio2.firmware.images.builtin_roms import (
+    GAMES,
+    SYSTEM_SOURCES,
+    builtin_program,
+    builtin_system_rom,
+)
 from studio2.firmware.images.cartridge import checksum, paginate
-from studio2.firmware.images.ours import GAMES, SYSTEM_SOURCES, built_in, our_system_rom
 
+from ..config import RunConfig
 from ..errors import SimulationError
 from ..folders import data_folder
-from ..history.named_values import values_in
 from ..history.state_file import SUFFIX, State, read_state
-from ..machine import Machine
 
 RECENT = 20
 MOST_SAVES, MOST_BYTES = 100, 256 << 20
@@ -34,6 +38,7 @@ RELEASED_ROMS = {
     0x84261F10: "blackjack",
     0x357C2C88: "blackjack-paddle",
 }
+_OURS = "system"
 _NAME = re.compile(r"(?P<kind>auto|quick)-(?P<run>\d{8}-\d{6}-[0-9a-f]{8})-(?P<number>\d+)")
 
 
@@ -47,30 +52,27 @@ class Save:
     contents: bytes | None = None  #: If it could not be written.
 
     def read(self) -> State:
-        with noting_inputs(enabled=False):  # its player may write it again
+        with tracking_inputs(enabled=False):  # its player may write it again
             return read_state(self.contents or self.path)
 
 
 class SavedGames:
     """One run's view of the saves of whatever a machine is running."""
 
-    def __init__(self, machine: Machine) -> None:
-        library, (cartridge, system_rom) = machine._library, machine._roms
-        self._console = library.description.family if library.is_console else None
-        self._system_rom = _system_rom_name(system_rom or b"", library.description.family)
-        kind, game = (self._console or library.name)[:60], _cartridge_name(cartridge)
-        contents = f"{game}-{self._system_rom}" if self._console else _design_digest(machine)
-        self.folder = data_folder() / "states" / _file_name(f"{kind}-{contents}")
-        # Saves of version 1 lie beside the folders. Their names leave out a game's system ROM.
-        own = [f"{crc:08x}" for crc, name in RELEASED_ROMS.items() if name == self._console]
-        old_names = (
-            [game]
-            if game
-            else own
-            if self._system_rom == "system" and own
-            else [_crc(system_rom or b"")]
+    def __init__(self, config: RunConfig) -> None:
+        name, (cartridge, system_rom) = config.spec.name[:60], config.roms
+        game, self._system_rom = (
+            _cartridge_name(cartridge),
+            _system_rom_name(system_rom, config.console),
         )
-        self._old_stems = [_file_name(f"{kind}-{name}") for name in old_names]
+        parts = filter(None, [name, game, self._system_rom, _memories_digest(config)])
+        self.folder = data_folder() / "states" / _file_name("-".join(parts))
+        # Saves of version 1 lie beside the folders, named after the cartridge or else the ROM.
+        roms = [zlib.crc32(system_rom or b"")]
+        if self._system_rom == _OURS:
+            roms = [crc for crc, owner in RELEASED_ROMS.items() if owner == config.console]
+        old_names = [game] if game else [f"{crc:08x}" for crc in roms]
+        self._old_stems = [_file_name(f"{name}-{each}") for each in old_names]
         self._run = time.strftime("%Y%m%d-%H%M%S-") + secrets.token_hex(4)
         self._count = 0
         self._unwritten: list[Save] = []
@@ -125,7 +127,7 @@ class SavedGames:
     def _has_other_system_rom(self, save: Save) -> bool:
         with contextlib.suppress(SimulationError):  # loading it will say what is wrong
             state = save.read()
-            return _system_rom_name(state.roms.system_rom or b"", state.console) != self._system_rom
+            return _system_rom_name(state.roms.system_rom, state.console) != self._system_rom
         return False
 
     def _prune(self) -> None:
@@ -171,15 +173,13 @@ def _file_name(text: str) -> str:
     return "".join(c if c.isalnum() else "-" for c in text)
 
 
-def _crc(contents: bytes) -> str:
-    return f"{zlib.crc32(contents):08x}"
-
-
-def _system_rom_name(rom: bytes, console: str) -> str:
+def _system_rom_name(rom: bytes | None, console: str) -> str:
+    if rom is None:
+        return ""
     is_ours = RELEASED_ROMS.get(zlib.crc32(rom)) == console or (
-        console in SYSTEM_SOURCES and rom == our_system_rom(console)
+        console in SYSTEM_SOURCES and rom == builtin_system_rom(console)
     )
-    return "system" if is_ours else _crc(rom)
+    return _OURS if is_ours else f"{zlib.crc32(rom):08x}"
 
 
 def _cartridge_name(cartridge: Cartridge | None) -> str:
@@ -191,16 +191,16 @@ def _cartridge_name(cartridge: Cartridge | None) -> str:
     likely = (
         name for name in GAMES if set(name.split("-")) == set(cartridge.title.lower().split())
     )
-    ours = (name for name in likely if cartridge.pages == paginate(built_in(name).memory))
+    ours = (name for name in likely if cartridge.pages == paginate(builtin_program(name).memory))
     return next(ours, f"{checksum(cartridge):08x}")
 
 
-def _design_digest(machine: Machine) -> str:
-    """Of its ports and its memories at power-on. Loading a save checks all the rest."""
-    model = machine._model
-    values = values_in(zlib.decompress(machine._timeline.power_on.packed), model.layout)
-    contents = {
-        value.data.rstrip(b"\0") for name, value in values.items() if name.startswith("memory ")
-    }
-    ports = sorted([*model.description.inputs, *model.description.outputs])
-    return hashlib.sha256(repr((ports, sorted(contents - {b""}))).encode()).hexdigest()[:16]
+def _memories_digest(config: RunConfig) -> str:
+    """Of what they hold at power-on, besides the ROMs. Loading a save checks all the rest."""
+    contents = sorted(each.data for each in config.compiled.initial_memories if each.data)
+    loads = [tuple(each) for each in config.loads]
+    return (
+        hashlib.sha256(repr((contents, loads)).encode()).hexdigest()[:16]
+        if contents or loads
+        else ""
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pygame
 
-from studio2.hdl.facts import FRAME_RATE
+from studio2.hdl.spec import FRAME_RATE
 
 from ..picture import SAMPLE_RATE
 

@@ -14,9 +14,9 @@ from collections.abc import Callable, Iterator
 
 from ..errors import SimulationError
 from ..output.cells import cells
-from ..picture import WIDTH, in_colour, look_of
-from .fingers import Touch
-from .inks import open_inks
+from ..picture import WIDTH
+from .colour_pairs import open_colour_pairs
+from .key_queue import Touch
 from .keymap import KEYBOARD, LAYOUTS, PLACES
 from .session import Session
 
@@ -85,7 +85,9 @@ class TerminalScreen:
         self._touch: Touch | None = None
         self._last_name, self._last_time = "", 0.0
         self._drawn: object = None
-        self._inks = open_inks() if in_colour(session.machine.picture) else None
+        self._colour_pairs = (
+            open_colour_pairs() if session.machine.picture.raster.in_colour else None
+        )
         self._decoder = codecs.getincrementaldecoder("utf-8")("ignore")
 
         labels = session.labels
@@ -152,11 +154,15 @@ class TerminalScreen:
         window.erase()
         for row, line in enumerate(lines[:rows]):
             window.insnstr(row, 0, line, columns)
-        if self._inks and in_colour(picture) and not (is_small or self._session.is_helping):
+        if (
+            self._colour_pairs
+            and picture.raster.in_colour
+            and not (is_small or self._session.is_helping)
+        ):
             for row, line_cells in enumerate(cells(picture), 1):
                 window.move(row, 1)
                 for codes, run in itertools.groupby(line_cells):
-                    block, attribute = self._inks.cell(look_of(picture), *codes)
+                    block, attribute = self._colour_pairs.cell(picture.raster.palette, *codes)
                     window.addstr(block * len(list(run)), attribute)
         window.refresh()
 

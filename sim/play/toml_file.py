@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from studio2.firmware import FirmwareError
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.text import printable, text_lines
+from studio2.files.reading import read_limited
+from studio2.files.text import printable, text_lines
 
 from ..errors import SimulationError
 
@@ -29,10 +28,7 @@ _Value = TypeVar("_Value")
 @contextlib.contextmanager
 def reading(path: Path, kind: str) -> Iterator[Table]:
     """A fault inside the block is put down to the file."""
-    try:
-        text = "\n".join(text_lines(read_limited(path, _MOST_BYTES, kind)))
-    except FirmwareError as error:
-        raise SimulationError(str(error)) from None
+    text = "\n".join(text_lines(read_limited(path, _MOST_BYTES, kind, SimulationError)))
     try:
         try:
             table = tomllib.loads(text)

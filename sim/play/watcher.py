@@ -6,12 +6,11 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from studio2.firmware import FirmwareError
+from studio2.files.errors import UserError
+from studio2.files.text import printable
 from studio2.firmware.asm.assemble import source_files
-from studio2.firmware.files.text import printable
 
-from ..errors import SimulationError
-from ..machine import Machine
+from ..simulation import Simulation
 
 _INTERVAL = 0.1  # seconds
 _LONGEST_FAULT = 300  # characters
@@ -21,7 +20,7 @@ class Watcher:
     """After a bad save the old game plays on, and `fault` says what is wrong."""
 
     def __init__(
-        self, paths: list[Path], start: Callable[[], Machine], syntax: str | None = None
+        self, paths: list[Path], start: Callable[[], Simulation], syntax: str | None = None
     ) -> None:
         self._paths, self._start, self._syntax = paths, start, syntax
         self._due, self.fault = 0.0, ""
@@ -29,7 +28,7 @@ class Watcher:
         self._loaded: list[object] = []
         self._find_files()
 
-    def poll(self) -> Machine | None:
+    def poll(self) -> Simulation | None:
         """A new machine, once a change has been still for a moment: editors save in steps."""
         if time.monotonic() < self._due:
             return None
@@ -42,7 +41,7 @@ class Watcher:
         with warnings.catch_warnings(record=True) as doubts:
             try:
                 machine = self._start()
-            except (FirmwareError, SimulationError) as error:
+            except UserError as error:
                 faults = str(error).split("\n")
         if "curses" not in sys.modules:  # which has the terminal
             for line in [*(str(doubt.message) for doubt in doubts), *faults]:

@@ -9,13 +9,11 @@ from pathlib import Path
 
 import pygame
 
-from studio2.firmware.files.text import printable
-from studio2.hdl.facts import CONSOLES
+from studio2.files.text import printable
 
-from ..picture import raster_of
 from . import keyboard
-from .fingers import Touch
 from .gamepads import Gamepads
+from .key_queue import Touch
 from .panel import SIZE, Panel, Style
 from .session import Session
 
@@ -121,8 +119,7 @@ class Window:
         return None
 
     def _title(self) -> str:
-        raster, game = raster_of(self._session.machine.picture), self._session.controls.title
-        name = next(each.title for each in CONSOLES.values() if each.raster == raster)
+        name, game = self._session.machine.spec.title, self._session.controls.title
         return f"{printable(game)} - {name}" if game else name
 
     def _panel(self) -> Panel:

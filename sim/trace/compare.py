@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from studio2.firmware.files.text import arriving_lines
-from studio2.hdl.facts import CYCLE_CLOCKS
+from studio2.files.text import arriving_lines
+from studio2.hdl.spec import CYCLE_CLOCKS
 
 from ..engine.ports import REGISTERS
 from ..errors import SimulationError
 from ..history.progress import Progress
-from ..machine import Machine
-from .bench import Bench
+from ..simulation import Simulation
 from .log import HEADING, THROUGHOUT, log_lines
+from .probed_simulation import ProbedSimulation
 from .window import Window
 
 _CONTEXT = 4  # lines that agree
@@ -89,27 +89,30 @@ def compare_logs(paths: tuple[Path, Path]) -> tuple[Difference | None, int]:
 
 
 def compare_runs(
-    benches: tuple[Bench, Bench], clocks: int, progress: Progress
+    simulations: tuple[ProbedSimulation, ProbedSimulation], clocks: int, progress: Progress
 ) -> Difference | None:
     """A digest of each frame's work finds the place, so that only that need be logged."""
-    step = benches[0].design.raster.frame_clocks
-    for bench in benches:
-        bench.probe.watch((1 << len(REGISTERS)) - 1)
+    step = simulations[0].spec.frame_clocks
+    for simulation in simulations:
+        simulation.probe.watch((1 << len(REGISTERS)) - 1)
     for start in range(0, clocks, step):
         progress(start, clocks)
-        for bench in benches:
-            bench.run_to(min(start + step, clocks))
-        if benches[0].shared.digest != benches[1].shared.digest:
+        for simulation in simulations:
+            simulation.run_to(min(start + step, clocks))
+        if simulations[0].shared.digest != simulations[1].shared.digest:
             break
     # If the digests agree, the last steps may yet differ, as they have not ended.
-    for bench in benches:
-        bench.probe.watch(0)
-        bench.seek(start - step)
-    logs = (map(_parse, log_lines(Window(bench, 0, end_clock=clocks))) for bench in benches)
+    for simulation in simulations:
+        simulation.probe.watch(0)
+        simulation.seek(start - step)
+    logs = (
+        map(_parse, log_lines(Window(simulation, 0, end_clock=clocks)))
+        for simulation in simulations
+    )
     return _first_difference(itertools.zip_longest(*logs), _differing)[0]  # type: ignore[arg-type]
 
 
-def first_other_picture(machines: Sequence[Machine], frames: int) -> int | None:
+def first_other_picture(machines: Sequence[Simulation], frames: int) -> int | None:
     """The machines are at power-on."""
     for number in range(frames):
         if len({machine.run_frame().picture for machine in machines}) > 1:

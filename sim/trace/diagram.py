@@ -19,10 +19,12 @@ _SHORT = {"FETCH": "S0", "EXECUTE": "S1", "EXECUTE_AGAIN": "S1", "DMA_OUT": "S2"
 
 
 def write_diagram(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
-    bench = window.bench
-    watched = [bench.signals[f"{bench.design.cpu}clock"], *signals]
-    moment = bench.moment.capitalize()
-    samples = [bench.values(watched), *(bench.values(watched) for _ in window.steps(1))][:-1]
+    simulation = window.simulation
+    watched = [simulation.signals[f"{simulation.compiled.cpu}clock"], *signals]
+    moment = simulation.moment.capitalize()
+    samples = [simulation.values(watched), *(simulation.values(watched) for _ in window.steps(1))][
+        :-1
+    ]
     phases, *columns = zip(*samples, strict=True)
 
     step = min(32, max(3.5, _PLOT_WIDTH / len(samples)))

@@ -5,16 +5,16 @@ import shutil
 import sys
 from pathlib import Path
 
-from studio2.firmware.files.text import printable
-from studio2.firmware.files.writing import Outputs, is_stream
-from studio2.firmware.images.names import Names
+from studio2.files.text import printable
+from studio2.files.writing import Outputs, is_stream
+from studio2.firmware.images.symbol_table import SymbolTable
 
 from ..errors import SimulationError
-from ..machine import Machine
-from .bench import Bench
+from ..simulation import Simulation
 from .diagram import MAX_CLOCKS, write_diagram
 from .layout import layout, open_layout
 from .log import write_bytecode_log, write_log
+from .probed_simulation import ProbedSimulation
 from .waves import FRAMES_A_BLOCK, write_fst, write_vcd
 from .window import Window
 
@@ -50,9 +50,9 @@ class Trace:
 
     def record(self, window: Window, names: list[str]) -> KeyboardInterrupt | None:
         """After an interruption the part so far is worth keeping, so that is returned."""
-        signals = [window.bench.signals[name] for name in names]
+        signals = [window.simulation.signals[name] for name in names]
         if not is_stream(self._path):
-            frame = window.bench.design.raster.frame_clocks
+            frame = window.simulation.spec.frame_clocks
             sampled = window.start + _SAMPLE_FRAMES * frame
             window.milestone = (sampled, lambda: self._check_room(frame))
         if self._layout:
@@ -60,7 +60,7 @@ class Trace:
         try:
             self._writers[self._format](window, signals, self._file)
         except KeyboardInterrupt as interruption:
-            if self._format == ".svg" or window.bench.clocks == window.start:
+            if self._format == ".svg" or window.simulation.clocks == window.start:
                 raise
             return interruption
         return None
@@ -93,15 +93,15 @@ def write_trace(window: Window, names: list[str], path: Path, *, bytecode: bool 
 
 
 def write_past(
-    machine: Machine, names: Names, path: Path, clocks: int, *, bytecode: bool = False
+    machine: Simulation, symbols: SymbolTable, path: Path, clocks: int, *, bytecode: bool = False
 ) -> int:
     """Writes the usual signals for a machine's last clocks. Returns how many it had."""
     now = machine.clocks
-    clocks = min(now - machine._timeline.checkpoints.first.clock, clocks)
+    clocks = min(now - machine.timeline.checkpoints.first.clock, clocks)
     is_diagram = format_of(path, clocks) == ".svg"
     if not clocks:
         raise SimulationError("nothing has run yet; step first")
-    twin = Bench.of(machine, names)
+    twin = ProbedSimulation.of(machine, symbols)
     twin.seek(now - clocks)
     window = Window(twin, now, end_clock=now)
     signals = twin.signals.choose(["bus"] if is_diagram else twin.signals.presets)

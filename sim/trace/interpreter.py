@@ -4,10 +4,11 @@ import functools
 
 from studio2.firmware.asm import bytecode
 from studio2.firmware.asm.instruction import Instruction
-from studio2.firmware.images.cartridge import CARTRIDGE_START, split_pages
-from studio2.firmware.images.names import Names
-from studio2.firmware.images.ours import bytecode_names
-from studio2.hdl.facts import PAGE_SIZE
+from studio2.firmware.images.builtin_roms import bytecode_names
+from studio2.firmware.images.cartridge import CARTRIDGE_START, Cartridge, split_pages
+from studio2.firmware.images.roms import Roms
+from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.hdl.spec import PAGE_SIZE
 
 from ..engine.model import ADDRESSES, LONGEST_RUN, Model
 from ..engine.ports import REGISTERS
@@ -21,17 +22,15 @@ _TRIAL, _TRIAL_RESULT, _TRIAL_FRAMES = bytes.fromhex("635A 9341 8434 1406"), b"\
 
 
 class Interpreter:
-    def __init__(self, probe: Probe, system_rom: bytes | None, names: Names) -> None:
+    def __init__(self, probe: Probe, system_rom: bytes | None, names: SymbolTable) -> None:
         self._probe, self._system_rom, self._names = probe, system_rom, names
 
     @functools.cached_property
     def exists(self) -> bool:
         """Whether the system ROM runs a few instructions of bytecode as it should."""
-        model = Model(self._probe.library)
+        trial = Cartridge(split_pages(_TRIAL, CARTRIDGE_START // PAGE_SIZE))
         try:
-            if self._system_rom:
-                model.load_system_rom(self._system_rom)
-            model.load_cartridge(split_pages(_TRIAL, CARTRIDGE_START // PAGE_SIZE))
+            model = Model(self._probe.compiled, Roms(trial, self._system_rom))
             for _ in range(_TRIAL_FRAMES):
                 model.run(LONGEST_RUN)
             return model.peek(_V0 + 3, len(_TRIAL_RESULT)) == _TRIAL_RESULT

@@ -12,9 +12,9 @@ from typing import IO
 
 from vcd.gtkw import GTKWColor, GTKWSave
 
-from studio2.firmware.files.inputs import noting_inputs
-from studio2.firmware.files.text import printable
-from studio2.firmware.files.writing import Outputs, is_read_only
+from studio2.files.inputs import tracking_inputs
+from studio2.files.text import printable
+from studio2.files.writing import Outputs, is_read_only
 
 from ..errors import SimulationError
 from .signals import TOP, Signal
@@ -44,7 +44,7 @@ def layout(trace: Path, signals: list[Signal], window: Window) -> bytes:
     save.signals_width(260)
 
     left = {signal.name: signal for signal in signals}
-    for group, names in [*window.bench.signals.presets.items(), ("others", list(left))]:
+    for group, names in [*window.simulation.signals.presets.items(), ("others", list(left))]:
         if members := [left.pop(name) for name in names if name in left]:
             with save.group(group):
                 for name, width, _, radix, _ in members:
@@ -67,7 +67,7 @@ def is_users_layout(path: Path) -> bool:
     try:
         if not path.is_file() or is_read_only(path):
             return os.path.lexists(path)
-        with noting_inputs(enabled=False), path.open("rb") as file:
+        with tracking_inputs(enabled=False), path.open("rb") as file:
             first, body = file.readline(_LARGEST), file.read(_LARGEST)
     except OSError:
         return True

@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from ..engine.probe import NOWHERE, Event
-from .bench import CUT_SHORT, Bench, crossed
+from ..engine.ports import Event
+from ..engine.probe import NOWHERE
+from .probed_simulation import CUT_SHORT, ProbedSimulation, decode_bus_bytes
 from .signals import Signal
 from .window import Window
 
@@ -27,8 +28,12 @@ def write_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
 
 def write_bytecode_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     """An instruction's cycles and changes include those of any interrupt that it meets."""
-    bench, interpreter, event = window.bench, window.bench.interpreter, Event.BYTECODE.value
-    shared = bench.shared
+    simulation, interpreter, event = (
+        window.simulation,
+        window.simulation.interpreter,
+        Event.BYTECODE.value,
+    )
+    shared = simulation.shared
     shared.stop_anywhere = event
     file.write(_BYTECODE_HEADING.encode())
 
@@ -36,7 +41,9 @@ def write_bytecode_log(window: Window, signals: list[Signal], file: IO[bytes]) -
         instruction = interpreter.instruction(shared.bytecode)
         text, label = interpreter.describe(shared.bytecode, instruction)
         what = _columns(shared.bytecode, instruction.code, label, text)
-        return _Begun(f"{_time(bench, bench.line)}  {what}", shared.cycles, interpreter.variables())
+        return _Begun(
+            f"{_time(simulation, simulation.line)}  {what}", shared.cycles, interpreter.variables()
+        )
 
     earlier = None if shared.seen & event or shared.bytecode == NOWHERE else begin()
     begun = None
@@ -66,8 +73,8 @@ class _Begun(NamedTuple):
         return f"{'  '.join(filter(None, parts))}\n".encode()
 
 
-def _time(bench: Bench, line: int | None) -> str:
-    return f"{bench.shared.frame:6} {'-' if line is None else line:>4} {bench.clocks:11}"
+def _time(simulation: ProbedSimulation, line: int | None) -> str:
+    return f"{simulation.shared.frame:6} {'-' if line is None else line:>4} {simulation.clocks:11}"
 
 
 def _columns(address: int, code: bytes, label: str, text: str) -> str:
@@ -80,18 +87,18 @@ def log_lines(window: Window) -> Iterator[str]:
 
 def _pages(window: Window) -> Iterator[bytes]:
     """The registers are as each step leaves them, and in the last line as the window does."""
-    bench, probe = window.bench, window.bench.probe
+    simulation, probe = window.simulation, window.simulation.probe
 
     def describe(events: int, address: int, code: bytes) -> str:
         if not events & _FETCH:
             return f"{'':40}{'(DMA)' if events & _DMA else '(interrupt)':24}"
-        instruction = crossed(address, code)
-        text, label = bench.describe(address, instruction)
+        instruction = decode_bus_bytes(address, code)
+        text, label = simulation.describe(address, instruction)
         return _columns(address, instruction.code if instruction else code, label, text)
 
     probe.start_log(_STARTS)
     # The step that the window opens in has a line only if it lasts to the end, as IDL may.
-    earlier = 0 if probe.shared.seen & _STARTS else _step_in_progress(bench)
+    earlier = 0 if probe.shared.seen & _STARTS else _step_in_progress(simulation)
     if earlier:
         probe.note_step_in_progress(earlier)
 
@@ -107,7 +114,7 @@ def _pages(window: Window) -> Iterator[bytes]:
         if not probe.shared.seen & _STARTS:
             probe.note_end_of_log()
             if line := probe.take_log(describe):
-                if bench.state != "RESET":  # the CPU is waiting for a byte
+                if simulation.state != "RESET":  # the CPU is waiting for a byte
                     line = line.replace(CUT_SHORT.encode(), b"(not read) ")
                 yield line.rstrip() + f"  {THROUGHOUT if earlier else IN_PROGRESS}\n".encode()
 
@@ -123,7 +130,7 @@ def _pages(window: Window) -> Iterator[bytes]:
         probe.shared.logged = 0
 
 
-def _step_in_progress(bench: Bench) -> int:
+def _step_in_progress(simulation: ProbedSimulation) -> int:
     """The event that began it, or 0 if no instruction is known to have been fetched."""
     by_state = {"DMA_IN": _DMA, "DMA_OUT": _DMA, "INTERRUPT": Event.INTERRUPT.value}
-    return by_state.get(bench.state, _FETCH if bench.probe.code() else 0)
+    return by_state.get(simulation.state, _FETCH if simulation.probe.code() else 0)

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from studio2.firmware.asm.instruction import Instruction
-from studio2.firmware.images.names import Names
-from studio2.hdl.facts import CYCLE_CLOCKS
+from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.hdl.spec import CYCLE_CLOCKS, DEFAULT_CONSOLE
 
-from ..engine.library import Library
+from ..config import make_config
+from ..engine.compiled_model import CompiledModel
 from ..engine.model import ADDRESSES
-from ..engine.probe import Event, Probe, code_bytes
-from ..fitting import fit
-from ..keys import KeyScript
-from .bench import Bench, Setup, crossed
+from ..engine.ports import Event
+from ..engine.probe import Probe, code_bytes
+from .probed_simulation import ProbedSimulation, decode_bus_bytes
 from .window import Window
 
 _FOLLOWED = ("clock", "state", "sc", "address", "bus", "mrd_n", "mwr_n", "q")
@@ -37,13 +37,13 @@ class _Moment(NamedTuple):
 class _Tape(Probe):
     """The model lends its signals' names, its follower and its recorder. It never runs."""
 
-    def __init__(self, library: Library, samples: Samples, start: int) -> None:
-        super().__init__(library)
-        design = self.description
+    def __init__(self, compiled: CompiledModel, samples: Samples, start: int) -> None:
+        super().__init__(compiled)
+        design = self.compiled
         places = {**design.signals, "line": design.line}
         self._places = {name: place for name in samples[0] if (place := places.get(name))}
         recorded = {k: v for k, v in design.signals.items() if v in self._places.values()}
-        self.description = dataclasses.replace(design, signals=recorded)
+        self.compiled = dataclasses.replace(design, signals=recorded)
         self._samples, self._start, self._at, self._recording = samples, start, 0, False
 
         shared, self._moments, self._codes = self.shared, [], []
@@ -58,7 +58,7 @@ class _Tape(Probe):
 
     def _find_idl(self) -> bool:
         """Only IDL has cycle after cycle of EXECUTE, so it can be named without its fetch."""
-        design, lead = self.description, self._samples[: _IDLE_CLOCKS + 1]
+        design, lead = self.compiled, self._samples[: _IDLE_CLOCKS + 1]
         states = {design.states.get(sample[f"{design.cpu}state"]) for sample in lead}
         if len(lead) <= _IDLE_CLOCKS or states != {"EXECUTE"}:
             return False
@@ -101,7 +101,7 @@ class _Tape(Probe):
         for _ in range(limit):
             if self._recording:
                 self.observe()
-                state = self._samples[self._at][f"{self.description.cpu}state"]
+                state = self._samples[self._at][f"{self.compiled.cpu}state"]
                 shared.state_text = shared.state_texts[state]
                 self._c.s2_record(self._handle, self.clocks)
             self._at += 1
@@ -119,15 +119,15 @@ class _Tape(Probe):
         shared.frame = self._samples[self._at]["frame"]
 
 
-class Playback(Bench):
+class Playback(ProbedSimulation):
     """It stands at the first of `samples`, which was taken in the clock `start`."""
 
     def __init__(
-        self, samples: Samples, start: int, names: Names, console: str = "studio2"
+        self, samples: Samples, start: int, names: SymbolTable, console: str = DEFAULT_CONSOLE
     ) -> None:
-        self._samples, self._start = samples, start
-        library, roms = fit(None, None, console, None)
-        super().__init__(Setup(*roms, KeyScript(), names, library))
+        config = make_config(console=console)
+        self._tape = _Tape(config.compiled, samples, start)
+        super().__init__(config, names, self._tape)
         self.timeline.frame = self.shared.frame
 
     def window(self, trigger: int, before: int, clocks: int) -> Window:
@@ -135,13 +135,9 @@ class Playback(Bench):
         self.run_to(trigger - before)
         return Window(self, trigger, end_clock=trigger + clocks)
 
-    def _make_model(self, library: Library) -> Probe:
-        self.probe = self._tape = _Tape(library, self._samples, self._start)
-        return self.probe
-
     def current(self) -> Instruction | None:
         """Memory cannot be asked: it is on the board."""
-        return crossed(self.shared.fetched, self.probe.code())
+        return decode_bus_bytes(self.shared.fetched, self.probe.code())
 
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
         if not (self._tape.has_fetched or self._tape.code()):

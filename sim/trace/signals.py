@@ -5,7 +5,7 @@ import fnmatch
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..engine.library import Place
+from ..engine.compiled_model import Place
 from ..engine.probe import Probe
 from ..errors import SimulationError
 
@@ -34,11 +34,11 @@ def hierarchy(signals: list[Signal]) -> Iterator[tuple[str, str, Signal | None]]
     yield from (("upscope", module, None) for module in inside)
 
 
-class Catalogue(Mapping[str, Signal]):
+class SignalTable(Mapping[str, Signal]):
     """The design's signals, and those that the probe adds. A name of the design's own wins."""
 
     def __init__(self, probe: Probe) -> None:
-        design = probe.description
+        design = probe.compiled
         cpu, places = design.cpu, dict(design.signals)
         if design.line:
             places.setdefault("line", design.line)

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from studio2.firmware.asm.bytecode import INDEX
-from studio2.firmware.images.names import Names
-from studio2.hdl.facts import PAGE_SIZE
+from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.hdl.spec import PAGE_SIZE
 
-from ..engine.ports import REGISTERS, SMALL_REGISTERS
-from ..engine.probe import Event
+from ..engine.ports import REGISTERS, SMALL_REGISTERS, Event
 from ..errors import SimulationError
 from ..keys import key_name
-from .bench import Bench
+from .probed_simulation import ProbedSimulation
 
 AT = {"at": Event.FETCH, "read": Event.READ, "write": Event.WRITE}
 ANYWHERE = {
@@ -25,10 +24,10 @@ ANYWHERE = {
 }
 
 
-def register_named(text: str, names: Names) -> str | None:
+def register_named(text: str, names: SymbolTable) -> str | None:
     """One of `REGISTERS`. A source's own name comes first, and I is the bytecode's."""
     name = text.lower()
-    if name not in names.symbols and name in (*SMALL_REGISTERS, "i"):
+    if name not in names.values and name in (*SMALL_REGISTERS, "i"):
         return INDEX if name == "i" else name
     return meaning if (meaning := names.meaning(name)) in REGISTERS else None
 
@@ -43,13 +42,13 @@ class Condition(NamedTuple):
 
     @classmethod
     def parse(
-        cls, text: str, names: Names, register: Callable[[str], int] | None = None
+        cls, text: str, names: SymbolTable, register: Callable[[str], int] | None = None
     ) -> "Condition":
         """With `register`, an address in brackets may be a register, for where that points now."""
         kind, colon, rest = text.lower().partition(":")
         if text.lower() in ANYWHERE:
             return cls(ANYWHERE[text.lower()])
-        if text.lower() == "bytecode" and "bytecode" not in names.symbols:
+        if text.lower() == "bytecode" and "bytecode" not in names.values:
             return cls(Event.BYTECODE)
         if kind == "key":
             return cls(Event(0), key=key_name(rest) if colon else None)
@@ -73,15 +72,15 @@ class WatchedRam(NamedTuple):
     addresses: range  #: As given. A write to one of these counts in any bank.
     cells: frozenset[int]  #: The RAM that they reached then.
 
-    def is_reached(self, bench: Bench, address: int) -> bool:
+    def is_reached(self, simulation: ProbedSimulation, address: int) -> bool:
         if address in self.addresses:
             return True
-        [cell] = bench.probe.cells(address, 1)
+        [cell] = simulation.probe.cells(address, 1)
         if self.cells or not cell:
             return cell in self.cells
         # There was no RAM, as under a boot ROM, but there may be now.
         alike = self.addresses[(address - self.addresses.start) % PAGE_SIZE :: PAGE_SIZE]
-        return any(bench.probe.cells(each, 1) == [cell] for each in alike)
+        return any(simulation.probe.cells(each, 1) == [cell] for each in alike)
 
 
 @dataclass(frozen=True)
@@ -94,42 +93,46 @@ class Trigger:
     ram: WatchedRam | None = None  #: If there is one, it decides in place of `addresses`.
 
     @classmethod
-    def parse(cls, text: str, bench: Bench) -> "Trigger":
-        events, addresses, key, register = Condition.parse(text, bench.setup.names, bench.register)
+    def parse(cls, text: str, simulation: ProbedSimulation) -> "Trigger":
+        events, addresses, key, register = Condition.parse(
+            text, simulation.symbols, simulation.register
+        )
         if register:
             return cls(text, events.value, registers=1 << REGISTERS.index(register))
         if events == Event.BYTECODE:
-            bench.interpreter.require()
-        elif events == Event.FETCH and bench.interpreter.exists:
+            simulation.interpreter.require()
+        elif events == Event.FETCH and simulation.interpreter.exists:
             events |= Event.BYTECODE
         if events:
             ram = None
-            if events == Event.WRITE and addresses and not bench.probe.library.is_console:
-                cells = bench.probe.cells(addresses.start, len(addresses))
+            if events == Event.WRITE and addresses and not simulation.spec.ram:
+                cells = simulation.probe.cells(addresses.start, len(addresses))
                 ram = WatchedRam(addresses, frozenset(cells) - {0})
-            return cls(text, events.value, frozenset(bench.mirrors(addresses or range(0))), ram=ram)
-        frames = frozenset(at for at, name in bench.key_starts() if key in (None, name))
+            return cls(
+                text, events.value, frozenset(simulation.mirrors(addresses or range(0))), ram=ram
+            )
+        frames = frozenset(at for at, name in simulation.key_starts() if key in (None, name))
         if not frames:
             raise SimulationError(
                 f"the key script never presses {key or 'a key'}; add it to --keys"
             )
         return cls(text, frames=frames)
 
-    def fired(self, bench: Bench, new_frame: bool) -> bool:
+    def fired(self, simulation: ProbedSimulation, new_frame: bool) -> bool:
         if self.frames:
-            return new_frame and bench.frame in self.frames
-        if not bench.shared.seen & self.events:
+            return new_frame and simulation.frame in self.frames
+        if not simulation.shared.seen & self.events:
             return False
         if self.registers:
-            return bool(bench.shared.changed & self.registers)
+            return bool(simulation.shared.changed & self.registers)
         if self.ram:
-            return self.ram.is_reached(bench, bench.shared.address)
-        return not self.addresses or bench.shared.address in self.addresses
+            return self.ram.is_reached(simulation, simulation.shared.address)
+        return not self.addresses or simulation.shared.address in self.addresses
 
 
-def arm(bench: Bench, triggers: Iterable[Trigger], anywhere: int = 0) -> None:
+def arm(simulation: ProbedSimulation, triggers: Iterable[Trigger], anywhere: int = 0) -> None:
     """Makes the bench stop at these, and nowhere else."""
-    stop_at, registers = memoryview(bench.shared.stop_at).cast("B"), 0
+    stop_at, registers = memoryview(simulation.shared.stop_at).cast("B"), 0
     stop_at[:] = bytes(len(stop_at))
     for trigger in triggers:
         for address in trigger.addresses:
@@ -137,5 +140,5 @@ def arm(bench: Bench, triggers: Iterable[Trigger], anywhere: int = 0) -> None:
         if trigger.ram or not trigger.addresses:
             anywhere |= trigger.events
         registers |= trigger.registers
-    bench.shared.stop_anywhere = anywhere
-    bench.probe.watch(registers)
+    simulation.shared.stop_anywhere = anywhere
+    simulation.probe.watch(registers)

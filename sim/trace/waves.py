@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Callable
 from typing import IO
 
-from studio2.firmware.files.signals import deferred_signals
+from studio2.files.signals import deferred_signals
 
-from ..engine.probe import Event
-from .bench import Bench
+from ..engine.ports import Event
 from .fst import FstFile
+from .probed_simulation import ProbedSimulation
 from .signals import Signal, hierarchy
 from .window import Window
 
@@ -20,7 +20,7 @@ def write_fst(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
 
     def save() -> None:
         with deferred_signals():
-            fst.add(window.bench.probe.take_block(len(signals)))
+            fst.add(window.simulation.probe.take_block(len(signals)))
 
     try:
         _record(window, fst.channels, save, is_fst=True)
@@ -36,7 +36,7 @@ def write_vcd(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     def save() -> None:
         # A pipe may never be read, so a wait for one has to stay open to Ctrl-C.
         with deferred_signals() if file.seekable() else contextlib.nullcontext():
-            file.write(window.bench.probe.take_vcd())
+            file.write(window.simulation.probe.take_vcd())
 
     _record(window, channels, save, is_fst=False)
 
@@ -58,42 +58,42 @@ def _record(
     window: Window, channels: list[Signal], save: Callable[[], None], *, is_fst: bool
 ) -> None:
     """`save` moves the changes so far to the file. They would be lost if it were interrupted."""
-    bench = window.bench
+    simulation = window.simulation
     for signal in channels:
-        bench.probe.add_channel(signal.storage, signal.width)
-    texts = _Texts(bench, spaces=is_fst)
-    saved, frames = bench.frame, FRAMES_A_BLOCK if is_fst else 1
-    bench.probe.start_recording(is_fst=is_fst)
+        simulation.probe.add_channel(signal.storage, signal.width)
+    texts = _Texts(simulation, spaces=is_fst)
+    saved, frames = simulation.frame, FRAMES_A_BLOCK if is_fst else 1
+    simulation.probe.start_recording(is_fst=is_fst)
     try:
         for events in window.steps():
             if events & Event.UNNAMED.value:
                 texts.describe_fetch()
-            if bench.frame >= saved + frames:
-                saved = bench.frame
+            if simulation.frame >= saved + frames:
+                saved = simulation.frame
                 save()
     finally:
-        bench.probe.finish_recording()
+        simulation.probe.finish_recording()
         save()
 
 
 class _Texts:
     """Gives the recorder each instruction's text as it is first fetched, or after it changes."""
 
-    def __init__(self, bench: Bench, *, spaces: bool) -> None:
-        self._bench, self._spaces = bench, spaces
+    def __init__(self, simulation: ProbedSimulation, *, spaces: bool) -> None:
+        self._simulation, self._spaces = simulation, spaces
         self._numbers: dict[str, int] = {}
         self._number("")  # text 0 is for a state that has no name
-        for value, name in bench.design.states.items():
-            bench.shared.state_texts[value] = self._number(name)
+        for value, name in simulation.compiled.states.items():
+            simulation.shared.state_texts[value] = self._number(name)
         self.describe_fetch()
 
     def describe_fetch(self) -> None:
-        bench, instruction = self._bench, self._bench.current()
-        texts = map(self._number, bench.describe(bench.shared.fetched, instruction))
-        bench.probe.name_instruction(instruction.code if instruction else b"", *texts)
+        simulation, instruction = self._simulation, self._simulation.current()
+        texts = map(self._number, simulation.describe(simulation.shared.fetched, instruction))
+        simulation.probe.name_instruction(instruction.code if instruction else b"", *texts)
 
     def _number(self, text: str) -> int:
         if text not in self._numbers:
             shown = text if self._spaces else text.replace(" ", "_")
-            self._numbers[text] = self._bench.probe.add_text(shown or "-")
+            self._numbers[text] = self._simulation.probe.add_text(shown or "-")
         return self._numbers[text]

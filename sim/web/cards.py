@@ -1,6 +1,6 @@
 """Cards, as the page takes them."""
 
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 
 from ..keys import Press
 from ..play.card import OURS, SUFFIX, UNKNOWN, Card, Game

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from studio2 import hdl
-from studio2.hdl.facts import PAGE_SIZE
+from studio2.hdl.spec import PAGE_SIZE
 
 from ..engine.model import ADDRESSES
-from ..engine.translate.internals import emit_netlist, nir
-from ..engine.translate.survey import Survey
+from ..engine.translate.amaranth_internals import emit_netlist, nir
+from ..engine.translate.design_info import DesignInfo
 
 Image = Mapping[int, int]  #: The byte at each address.
 
@@ -22,14 +22,14 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _OUR_GATEWARE = Path(hdl.__file__).parent
 
 
-def private_signals(survey: Survey) -> set[str]:
+def private_signals(info: DesignInfo) -> set[str]:
     """All but its ports, and the signals inside our own components."""
-    parts = survey.design.elaboratables
+    parts = info.design.elaboratables
     ours = [part for part in parts if type(part).__module__.startswith(f"{hdl.__name__}.")]
-    prefixes = tuple(survey.name(part, "") for part in ours)
-    usual = {*survey.inputs, *survey.outputs, "clk", "frame", "line", "bus"}
-    usual |= {name for names in survey.presets().values() for name in names}
-    return {name for name in survey.signals if name not in usual and not name.startswith(prefixes)}
+    prefixes = tuple(info.name(part, "") for part in ours)
+    usual = {*info.inputs, *info.outputs, "clk", "frame", "line", "bus"}
+    usual |= {name for names in info.presets().values() for name in names}
+    return {name for name in info.signals if name not in usual and not name.startswith(prefixes)}
 
 
 def without_names(header: str) -> str:
@@ -37,9 +37,9 @@ def without_names(header: str) -> str:
     return _NAME_TABLE.sub(lambda table: _STRING.sub('""', table[0]), header)
 
 
-def foreign_roms(survey: Survey, allowed: Sequence[Image]) -> list[str]:
+def foreign_roms(info: DesignInfo, allowed: Sequence[Image]) -> list[str]:
     """Describes each memory or table that holds more than the `allowed` images and blank space."""
-    return [name for name, rows in _roms(survey) if not holds_only(rows, allowed)]
+    return [name for name, rows in _roms(info) if not holds_only(rows, allowed)]
 
 
 def holds_only(rows: Sequence[int], allowed: Iterable[Image]) -> bool:
@@ -72,11 +72,11 @@ def _rows_holding(image: Image, rows: Sequence[int]) -> Iterator[int]:
                 yield from (at - start for at, _ in page if 0 <= at - start < depth)
 
 
-def _roms(survey: Survey) -> Iterator[tuple[str, Sequence[int]]]:
-    cells = emit_netlist(survey.design).cells
+def _roms(info: DesignInfo) -> Iterator[tuple[str, Sequence[int]]]:
+    cells = emit_netlist(info.design).cells
     memories = (cell for cell in cells if isinstance(cell, nir.Memory))
-    page_table = survey.slot and survey.slot.pages.data  # which says only where a cartridge is
-    for (name, memory), cell in zip(survey.memories.items(), memories, strict=True):
+    page_table = info.slot and info.slot.pages.data  # which says only where a cartridge is
+    for (name, memory), cell in zip(info.memories.items(), memories, strict=True):
         if memory is not page_table:
             yield f"the memory {name}", cell.init
     for cell in cells:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from studio2.firmware.files.inputs import noting_inputs
-from studio2.firmware.files.writing import OutputError, Outputs, write_file
+from studio2.files.inputs import tracking_inputs
+from studio2.files.writing import OutputError, Outputs, write_file
 
 from ..folders import data_folder
 from . import manifest
@@ -59,7 +59,7 @@ def write_site(files: Mapping[str, bytes], folder: Path) -> Changes:
 @contextlib.contextmanager
 def _reading(folder: Path) -> Iterator[None]:
     try:
-        with noting_inputs(enabled=False):
+        with tracking_inputs(enabled=False):
             yield
     except OSError as error:
         raise OutputError(

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from studio2.firmware.files.writing import OutputError
+from studio2.files.writing import OutputError
 
 NAME = "studio2-manifest.json"
 _VERSION = 1

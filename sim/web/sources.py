@@ -3,10 +3,10 @@
 import itertools
 from pathlib import Path
 
-from studio2.firmware import FirmwareError
-from studio2.firmware.files.reading import read_limited
-from studio2.firmware.files.text import printable, text_lines
-from studio2.firmware.images.names import Names
+from studio2.files.errors import UserError
+from studio2.files.reading import read_limited
+from studio2.files.text import printable, text_lines
+from studio2.firmware.images.symbol_table import SymbolTable
 
 from ..engine.model import ADDRESSES
 from .tables import Table
@@ -21,10 +21,10 @@ class Sources:
         self.files: list[Table] = []
         self._numbers: dict[Path, int] = {}
 
-    def table(self, names: Names) -> Table:
+    def table(self, names: SymbolTable) -> Table:
         owners = itertools.groupby(range(ADDRESSES), names.owner)
         return {
-            "symbols": {n: at for n, at in names.symbols.items() if names.meaning(n) is None},
+            "symbols": {n: at for n, at in names.values.items() if names.meaning(n) is None},
             "labels": {at: label for at in range(ADDRESSES) if (label := names.label(at))},
             "owners": [(next(addresses), label) for label, addresses in owners],
             "lines": {at: (self._number(path), line) for at, (path, line) in names.sources.items()},
@@ -34,7 +34,7 @@ class Sources:
         if path not in self._numbers:
             try:
                 lines = text_lines(read_limited(path, _MOST_BYTES, "source"))
-            except FirmwareError:  # such as a pipe, which could be read only once
+            except UserError:  # such as a pipe, which could be read only once
                 lines = []
             self._numbers[path] = len(self.files)
             lines = [printable(line.expandtabs()) for line in lines]

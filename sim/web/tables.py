@@ -3,22 +3,23 @@
 import base64
 import ctypes
 import zlib
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Any
 
 from studio2.firmware.asm.disassemble import decode
-from studio2.firmware.images import formats, known, reading
+from studio2.firmware.images import checksums, formats, reading
+from studio2.firmware.images.builtin_roms import SYSTEM_SOURCES, builtin_system_rom
 from studio2.firmware.images.cartridge import CARTRIDGE_START, ERASED
-from studio2.firmware.images.ours import SYSTEM_SOURCES, our_system_rom
-from studio2.hdl import StateCode, facts
+from studio2.hdl import StateCode, spec
 
-from ..engine.ports import REGISTERS
-from ..engine.probe import Event, Shared
-from ..picture import SAMPLE_RATE, WIDTH, Picture, look_of
-from ..play import fingers
+from ..engine.memories import Segment
+from ..engine.ports import REGISTERS, Event
+from ..engine.probe import Shared
+from ..picture import SAMPLE_RATE, WIDTH
+from ..play import key_queue
 from ..play.keymap import PLACES, KeyMap
 from ..trace import triggers
-from ..trace.bench import CUT_SHORT, Bench
+from ..trace.probed_simulation import CUT_SHORT, ProbedSimulation
 from ..trace.waves import vcd_header
 from ..trace.window import PATIENCE
 
@@ -41,12 +42,12 @@ def text_of(data: bytes) -> str:
 def common() -> Table:
     keymap = KeyMap()
     return {
-        "keys": facts.KEYS,
+        "keys": spec.KEYS,
         "width": WIDTH,
-        "cycleClocks": facts.CYCLE_CLOCKS,
-        "lineClocks": facts.LINE_CLOCKS,
-        "pageSize": facts.PAGE_SIZE,
-        "slotPages": facts.SLOT_PAGES,
+        "cycleClocks": spec.CYCLE_CLOCKS,
+        "lineClocks": spec.LINE_CLOCKS,
+        "pageSize": spec.PAGE_SIZE,
+        "slotPages": spec.SLOT_PAGES,
         "sampleRate": SAMPLE_RATE,
         "patience": PATIENCE,
         "dmaCode": StateCode.DMA.value,
@@ -57,9 +58,9 @@ def common() -> Table:
         "shared": {name: getattr(Shared, name).offset for name, *_ in Shared._fields_},
         "triggers": {"at": triggers.AT, "anywhere": triggers.ANYWHERE},
         "fingers": {
-            "press": fingers.SHORTEST_PRESS,
-            "gap": fingers.SHORTEST_GAP,
-            "startUp": fingers.START_UP,
+            "press": key_queue.SHORTEST_PRESS,
+            "gap": key_queue.SHORTEST_GAP,
+            "startUp": key_queue.START_UP,
         },
         "keyboard": {_CODES[key]: does for key, does in keymap.keyboard.items() if key in _CODES},
         "gamepad": [keymap.gamepad.get(name, "") for name in _BUTTONS],
@@ -75,7 +76,7 @@ def _opcode(number: int) -> tuple[str, int, bool]:
 
 
 def _files() -> Table:
-    ours = {zlib.crc32(our_system_rom(name)[:CARTRIDGE_START]): name for name in SYSTEM_SOURCES}
+    ours = {zlib.crc32(builtin_system_rom(name)[:CARTRIDGE_START]): name for name in SYSTEM_SOURCES}
     return {
         "mostBytes": reading.MAX_IMAGE_BYTES,
         "erased": ERASED,
@@ -83,46 +84,59 @@ def _files() -> Table:
         "others": {start.decode("latin-1"): kind for start, kind in reading.OTHER_FILES.items()},
         "extensions": reading.OTHER_MACHINES,
         "systemBytes": CARTRIDGE_START,
-        "systemRoms": known.SYSTEM_ROMS | ours,
-        "rcaStart": known.RCA_SYSTEM_START,
-        "consoles": known.CARTRIDGES,
-        "tester": known.TESTER_1,
+        "systemRoms": checksums.SYSTEM_ROMS | ours,
+        "rcaStart": checksums.RCA_SYSTEM_START,
+        "consoles": checksums.CARTRIDGES,
+        "tester": checksums.TESTER_1,
     }
 
 
-def machine(bench: Bench, title: str, hidden: Container[str] = ()) -> Table:
+def machine(simulation: ProbedSimulation, hidden: Container[str] = ()) -> Table:
     """What goes with one compiled model, less the signals that are `hidden`."""
-    design, console = bench.design, facts.CONSOLES[bench.design.family]
-    raster, look = design.raster, look_of(Picture(bytes(design.raster.picture_bytes)))
-    usual = [bench.signals[name] for name in bench.signals.choose(bench.signals.presets)]
+    design, config, machine_spec = simulation.compiled, simulation.config, simulation.spec
+    raster, console = machine_spec.raster, spec.ROM_LAYOUTS[config.console]
+
+    def segments(found: Iterable[Segment]) -> list[tuple[int, str]]:
+        """Each with its place in a snapshot."""
+        return [
+            (design.layout[f"memory {m}"][0] + at, text_of(data)) for m, at, data in found if data
+        ]
+
+    usual = [
+        simulation.signals[name] for name in simulation.signals.choose(simulation.signals.presets)
+    ]
     header, channels = vcd_header(usual)
     return {
-        "title": title,
-        "family": design.family,
-        "clockHz": raster.clock_hz,
-        "frameClocks": raster.frame_clocks,
+        "title": machine_spec.title,
+        "family": config.console,
+        "memories": segments(design.initial_memories),
+        "loads": segments(config.loads),
+        "clockHz": machine_spec.clock_hz,
+        "frameClocks": machine_spec.frame_clocks,
         "firstLine": raster.picture_lines.start,
         "lines": len(raster.picture_lines),
         "pictureBytes": raster.picture_bytes,
-        "palette": look.palette,
-        "firstLit": look.first_lit,
+        "palette": raster.palette.colours,
+        "firstLit": raster.palette.first_lit,
         "cartridgePages": console.cartridge_pages,
         "systemRomSizes": console.system_rom_sizes,
         "cpu": design.cpu,
         "states": design.states,
         "stateOffset": 4 * design.signals[f"{design.cpu}state"].offset,
-        "signals": {name: _signal(bench, name) for name in bench.signals if name not in hidden},
-        "presets": {name: names for name, names in bench.signals.presets.items() if names},
+        "signals": {
+            name: _signal(simulation, name) for name in simulation.signals if name not in hidden
+        },
+        "presets": {name: names for name, names in simulation.signals.presets.items() if names},
         "vcd": {"header": header, "channels": [signal.name for signal in channels]},
     }
 
 
-def _signal(bench: Bench, name: str) -> Table:
+def _signal(simulation: ProbedSimulation, name: str) -> Table:
     """Its bytes are at an offset in the observed words, or in what the probe shares."""
-    signal, words = bench.signals[name], bench.probe.words
+    signal, words = simulation.signals[name], simulation.probe.words
     offset, home = signal.storage - ctypes.addressof(words), "words"
     if not signal.storage:
         offset, home = 0, "clock"
     elif not 0 <= offset < ctypes.sizeof(words):
-        offset, home = signal.storage - ctypes.addressof(bench.shared), "shared"
+        offset, home = signal.storage - ctypes.addressof(simulation.shared), "shared"
     return {"width": signal.width, "radix": signal.radix, "home": home, "offset": offset}

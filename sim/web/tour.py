@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from ..config import make_config
 from ..keys import KeyScript, key_bits
-from ..trace.bench import Bench, Setup
+from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import Trigger
 from ..trace.window import find_window
 from .tables import Table
@@ -72,17 +73,17 @@ STOPS = (
 
 def table(stop: Stop) -> Table:
     script = KeyScript(stop.keys)
-    bench = Bench(Setup.load(GAME, None, script))
+    simulation = ProbedSimulation(make_config(GAME, keys=script))
     window = find_window(
-        bench,
+        simulation,
         from_frame=stop.from_frame,
-        trigger=Trigger.parse(stop.trigger, bench),
+        trigger=Trigger.parse(stop.trigger, simulation),
         patience=None,
         before=stop.before,
         frames=1,
         clocks=stop.clocks,
     )
-    keys = [key_bits(script.keys_at(frame)) for frame in range(bench.frame + _LONGEST_PRESS)]
+    keys = [key_bits(script.keys_at(frame)) for frame in range(simulation.frame + _LONGEST_PRESS)]
     return {
         "title": stop.title,
         "words": stop.words,
@@ -90,5 +91,5 @@ def table(stop: Stop) -> Table:
         "cursor": window.marker,
         "start": window.start,
         "span": stop.before + stop.clocks,
-        "signals": bench.signals.choose(stop.signals.split(",")),
+        "signals": simulation.signals.choose(stop.signals.split(",")),
     }

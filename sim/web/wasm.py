@@ -6,10 +6,11 @@ import sys
 
 from ..engine import build
 from ..errors import SimulationError
-from ..programs import python_module
+from ..subprocesses import python_module
 
 # Those that the page calls, from js/run/model.js and js/keep/downloads.js.
-_FUNCTIONS = """create load_system_rom load_cartridge set_keys run_probed is_oscillating clocks
+_FUNCTIONS = """create fill power_on load_system_rom load_cartridge set_keys run_probed
+    is_oscillating clocks
     frames frame_start beam picture sound observe peek cells snapshot_size snapshot restore attach
     code add_channel add_text start_recording finish_recording take_vcd
     layout restore_migrated""".split()  # noqa: SIM905

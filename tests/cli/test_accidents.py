@@ -17,9 +17,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio2.cli import main
-from studio2.firmware.files.text import arriving_lines, text_lines
-from studio2.firmware.files.writing import OutputError, Outputs
+from studio2.files.text import arriving_lines, text_lines
+from studio2.files.writing import OutputError, Outputs
 from studio2.sim import Machine, SimulationError
+from studio2.sim.simulation import Simulation
 from tests.installed import ROOT
 from tests.terminal import Terminal, hear_ctrl_c, wait_for_output
 
@@ -54,7 +55,7 @@ def files():
         ("printf 'clock\\nwave keys.txt 20' | studio2 debug --keys keys.txt", "is an input"),
         ("studio2 debug < script.txt", "is an input"),
         (
-            f"VIP_ROM=old.bin studio2 run --design {ROOT}/examples/vip.py:Vip "
+            f"studio2 run --design {ROOT}/examples/vip.py:Vip --load rom=old.bin "
             "--frames 1 --wav old.bin",
             "is an input",
         ),
@@ -114,7 +115,7 @@ def test_a_state_that_cannot_be_made_costs_no_other_output(monkeypatch, capsys):
     def refuse(machine):
         raise SimulationError("too long")
 
-    monkeypatch.setattr(Machine, "save_state", refuse)
+    monkeypatch.setattr(Simulation, "save_state", refuse)
     assert main(["run", "--frames=1", "--save-state=a.state", "--screenshot=a.png"]) == 1
     assert capsys.readouterr().err == "studio2: a.state: too long; wrote only a.png\n"
     assert list(files()) == ["a.png"]

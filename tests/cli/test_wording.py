@@ -32,7 +32,9 @@ def test_help_is_in_phrases(name):
 def test_a_value_is_named_by_a_word_in_capitals_or_by_its_choices(name):
     for action in COMMANDS[name]._actions:
         if action.nargs != 0 and (action.metavar or not action.choices):
-            assert re.fullmatch(r"N|[A-Z]{3,}(\.[a-z]+)?(:[A-Z]+)?", action.metavar), action.dest
+            assert re.fullmatch(
+                r"N|[A-Z]{3,}(\.[a-z]+)?(:[A-Z]+|=FILE\[@OFFSET])?", action.metavar
+            ), action.dest
 
 
 def test_a_flag_has_one_form_in_every_command():

@@ -12,7 +12,7 @@ from studio2.constraints.boards.catalogue import BOARDS, find_board
 from studio2.constraints.toolchain import ToolFailure, summary
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.hdl import Console
-from studio2.sim.output.yosys import to_rtlil
+from studio2.sim.export.yosys import to_rtlil
 from tests.hdl.formal.rules import yosys
 
 # docs/boards.md has the same in the boards' own names.

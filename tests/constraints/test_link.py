@@ -9,8 +9,8 @@ import serial
 from studio2.cli import main
 from studio2.constraints import link
 from studio2.constraints.errors import BoardError
-from studio2.sim import KeyScript
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.config import make_config
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from tests.hdl.board import cable
 
 REPORT = cable.packet(b"R", bytes(1128))
@@ -151,5 +151,5 @@ def test_a_trace_that_a_board_cannot_make_is_refused_first(
 
 def test_a_board_has_every_signal_of_the_presets(capsys):
     assert main(["trace", "--port", "port", "--list-signals"]) == 0
-    listed, simulator = capsys.readouterr().out.split(), Bench(Setup.load(None, None, KeyScript()))
+    listed, simulator = capsys.readouterr().out.split(), ProbedSimulation(make_config())
     assert set(simulator.signals.choose(simulator.signals.presets)) < set(listed)

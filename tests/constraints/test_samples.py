@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from studio2.constraints.samples import Stopped, decode, signals
-from studio2.firmware.images.names import Names
+from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim import KeyScript
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.config import make_config
 from studio2.sim.trace.log import log_lines
 from studio2.sim.trace.playback import Playback
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.trace.window import Window
 
 SIGNALS = signals()
@@ -49,7 +50,7 @@ def record(bench, clocks):
 
 
 def machine(cartridge="blackjack", keys=""):
-    return Bench(Setup.load(cartridge, None, KeyScript(keys)))
+    return ProbedSimulation(make_config(cartridge, keys=KeyScript(keys)))
 
 
 @settings(max_examples=25)
@@ -86,7 +87,7 @@ def test_an_instruction_that_was_fetched_earlier_is_not_guessed(source):
     bench.run_to(29344 + 8650)  # too soon before the interrupt for R0 to RF all to be seen in IDL
     start, (data, _) = bench.clocks, record(bench, 600)
     samples = decode(data, 1)
-    playback = Playback(samples, start + 600 - len(samples), Names())
+    playback = Playback(samples, start + 600 - len(samples), SymbolTable())
     [text] = playback.values(instruction := [playback.signals["cpu.instruction"]])
     assert text == "(not recorded)"
     playback.run_to(start + 500)
@@ -95,11 +96,11 @@ def test_an_instruction_that_was_fetched_earlier_is_not_guessed(source):
 
 @pytest.mark.parametrize(("start", "marker"), [(0, 1), (5001, 5201)])
 def test_a_log_ends_with_the_idl_that_halted_the_program(source, start, marker):
-    setup = Setup.load("none", source(" org 0\n seq\n idl"), KeyScript())
-    bench, simulator = Bench(setup), Bench(setup)
+    config = make_config("none", source(" org 0\n seq\n idl"))
+    bench, simulator = ProbedSimulation(config), ProbedSimulation(config)
     bench.run_to(start)
     samples = decode(record(bench, 700)[0], 0)
-    playback = Playback(samples, start + 700 - len(samples), setup.names)
+    playback = Playback(samples, start + 700 - len(samples), bench.symbols)
     simulator.run_to(marker)
     lines = list(log_lines(playback.window(marker, 0, 400)))
     assert lines == list(log_lines(Window(simulator, marker, end_clock=marker + 400)))

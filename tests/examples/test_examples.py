@@ -9,7 +9,7 @@ import pytest
 
 from studio2.cli import main
 from studio2.hdl import CLOCK_HZ
-from studio2.sim import Machine, SimulationError
+from studio2.sim import Machine
 from tests.installed import ROOT
 from tests.terminal import Terminal
 
@@ -17,12 +17,6 @@ ELF, VIP, MULTIPLIER = DESIGNS = [
     f"{ROOT}/examples/{name}"
     for name in ("elf.py:Elf", "vip.py:Vip", "multiplier.py:MultiplyingConsole")
 ]
-
-
-@pytest.fixture(autouse=True)
-def nothing_of_the_users(monkeypatch):
-    for name in ("VIP_ROM", "VIP_RAM", "VIP_PROGRAM"):
-        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -100,21 +94,15 @@ def test_the_vip_shows_a_key_and_beeps(key, row):
     assert sum(a <= 0 < b for a, b in pairwise(samples)) == pytest.approx(700, abs=3)
 
 
-def test_the_vip_takes_the_users_files(tmp_path, monkeypatch):
+def test_the_vip_takes_the_users_files(source):
     # The monitor moves up to 8003, lets the RAM in and jumps to 0000, which jumps to 0200.
-    files = {"VIP_ROM": "C08003 6400 F842 C00000", "VIP_RAM": "C00200", "VIP_PROGRAM": "7B 00"}
-    for name, code in files.items():
-        (tmp_path / name).write_bytes(bytes.fromhex(code))
-        monkeypatch.setenv(name, str(tmp_path / name))
-    vip = Machine(design=VIP)
+    program = source(bytes.fromhex("7B 00"), "game.ch8")
+    rom, ram = bytes.fromhex("C08003 6400 F842 C00000"), [bytes.fromhex("C00200"), f"{program}@200"]
+    vip = Machine(design=VIP, load={"rom": rom, "ram": ram})
     assert vip.read_ram(0, 3) == bytes.fromhex("C08003"), "the ROM is everywhere at first"
     vip.run_clocks(500)
     assert (vip.registers.d, vip.registers.q, vip.registers.r[0]) == (0x42, 1, 0x0202)
     assert vip.read_ram(0, 3) == bytes.fromhex("C00200") and len(vip.read_ram()) == 4096
-
-    (tmp_path / "VIP_ROM").write_bytes(bytes(513))
-    with pytest.raises(SimulationError, match="VIP_ROM has 513 bytes"):
-        Machine(design=VIP)
 
 
 def test_the_multiplier_draws_the_squares():

@@ -7,7 +7,7 @@ import pytest
 from studio2.firmware import load_system_rom
 from studio2.sim import selftest
 from studio2.sim.selftest import Diagnostic
-from studio2.sim.trace.bench import Bench
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.trace.triggers import Trigger
 from studio2.sim.trace.window import run_to_trigger
 
@@ -53,7 +53,7 @@ def test_its_pattern_shows_a_fault_in_any_address_line_of_the_ram(diagnostic):
 
 def test_what_was_in_the_ram_changes_nothing(diagnostic):
     clean = diagnostic._run_to(selftest.RESULTS)
-    dirty = Bench(clean.setup)
+    dirty = ProbedSimulation(clean.setup)
     run_to_trigger(dirty, Trigger.parse(f"{diagnostic.symbols['start']:X}", dirty), 9)
     dirty.write_ram(0x0800, random.Random(1).randbytes(512))
     dirty.run_to(clean.clocks)

@@ -14,6 +14,7 @@ from PIL import Image, ImageSequence
 from studio2.cli import main
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
 from studio2.hdl import CDP1802, Studio3
+from studio2.hdl.spec import STUDIO3
 from studio2.sim import Machine, Picture, SimulationError
 from studio2.sim.output.cells import ansi_text
 from studio2.sim.play import session as sessions
@@ -185,7 +186,9 @@ def test_the_window_shows_colour_at_50_frames_a_second(card, monkeypatch):
     monkeypatch.setattr(sessions.time, "monotonic", lambda: 0.0)
     pygame.display.init()
     try:
-        session = sessions.Session(Machine(card, console="studio3"), Controls(), Speaker())
+        session = sessions.Session(
+            Machine(card, console="studio3").simulation, Controls(), Speaker()
+        )
         window, due, session.controls.title = Window(session), [], "Card"
         window.window.size = SIZE
         surface = window.surface()
@@ -225,7 +228,7 @@ def test_text_in_colour_has_two_rows_to_a_line():
 
     screen = pyte.Screen(64, 16)
     data = bytes([9]) * 64 * 6 + bytes([GREEN]) * 64 * 186
-    pyte.Stream(screen).feed(ansi_text(Picture(data)).replace("\n", "\r\n"))
+    pyte.Stream(screen).feed(ansi_text(Picture(data, STUDIO3.raster)).replace("\n", "\r\n"))
     cells = screen.buffer[0][63], screen.buffer[15][0]
     assert [cell[:3] for cell in cells] == [("▀", "ff0000", "008700"), ("▀", "008700", "008700")]
 

@@ -47,7 +47,7 @@ def test_frames_in_any_order_and_the_rest_of_a_script(items, frames, start):
     left = sorted((frame, key.upper(), held) for key, frame, held in items if frame + held > start)
     text, rest = (
         "".join(f"{k}@{frame}:{held}\n" for frame, k, held in left),
-        script._from_frame(start),
+        script.from_frame(start),
     )
     assert str(rest) == text
     assert (rest._is_longer_than(len(text)), rest._is_longer_than(0)) == (False, bool(text))

@@ -129,7 +129,7 @@ BREAKS = [
     ),
     Break(
         "the tools follow edits to hdl/",
-        "sim/engine/console.py",
+        "sim/engine/warm_start.py",
         "paths = [*_files(_HDL), ",
         "paths = [*_HDL.glob('*.py'), *_HDL.glob('c*s/*.py'), ",
         "tests/sim/engine/test_edits.py -k subfolder",
@@ -171,7 +171,7 @@ BREAKS = [
     ),
     Break(
         "a board's memories keep the simulator's timing",
-        "hdl/consoles/reading.py",
+        "hdl/consoles/read_ports.py",
         "return Reading(port.addr, held)",
         "return Reading(port.addr, port.data)",
         "tests/hdl/board/test_analyser.py -k write:0800",
@@ -181,14 +181,14 @@ BREAKS = [
         "sim/history/timeline.py",
         "            self.checkpoints.discard_after(self.model.clocks)\n",
         "",
-        "tests/sim/history/test_travel.py -k studio2",
+        "tests/sim/history/test_timeline.py -k studio2",
     ),
     Break(
         "a replayed state equals a straight run",
         "sim/history/timeline.py",
         "limit = min(limit, due.clock - self.now.clock)",
         "limit = min(limit, due.clock - self.now.clock + 1)",
-        "tests/sim/history/test_travel.py -k studio2",
+        "tests/sim/history/test_timeline.py -k studio2",
     ),
     Break(
         "the debugger retraces its steps",

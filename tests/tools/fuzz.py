@@ -21,13 +21,14 @@ from studio2.firmware.asm.disassemble import disassemble
 from studio2.firmware.errors import FirmwareWarning
 from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
-from studio2.firmware.images.names import Names
+from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim import KeyScript, Machine, SimulationError
+from studio2.sim.config import config_of_state
 from studio2.sim.history.state_file import read_state
-from studio2.sim.machine import resume
 from studio2.sim.play.card import OURS, Card
 from studio2.sim.play.keymap import KeyMap
-from studio2.sim.trace.bench import Bench
+from studio2.sim.simulation import Simulation
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from tests.firmware.asm.random_sources import SOURCES
 from tests.firmware.images.test_cartridge_files import FORMS
 from tests.installed import ROOT
@@ -67,7 +68,10 @@ def read_saved_state(path):
     body = path.read_bytes()[:-4]
     state = read_state(body + zlib.crc32(body).to_bytes(4, "little"))
     if state.moment.frame < 100 and max(state.roms.pages, default=0) < 16:  # or it takes a while
-        bench = Bench.of(resume(state, None, None, lambda *_: None), Names())
+        bench = ProbedSimulation.of(
+            Simulation.from_state(config_of_state(state), state, progress=lambda *_: None),
+            SymbolTable(),
+        )
         bench.seek(bench.clocks - 100_000)
         bench.run_frames(5)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
-from studio2.firmware.images.ours import SYSTEM_SOURCES
+from studio2.firmware.images.builtin_roms import SYSTEM_SOURCES
 from studio2.sim import KeyScript, Machine, SimulationError
 
 SHOTS, WIDTH, HEIGHT, GAP, CAPTION = 10, 128, 64, 4, 14

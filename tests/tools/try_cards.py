@@ -21,10 +21,10 @@ import pygame
 from PIL import Image, ImageDraw
 
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
+from studio2.firmware.images.console_detection import console_for, console_of_system_rom
 from studio2.firmware.images.roms import load_roms
-from studio2.firmware.images.suiting import console_for, console_of_system_rom
 from studio2.sim.play.card import find_card
-from studio2.sim.play.labels import PLACEHOLDER
+from studio2.sim.play.key_labels import PLACEHOLDER
 from tests.sim.play.player import Player, VirtualPad
 
 SETTLING = (150, 20, 500)  # frames from the start to the first key; some games soon end
@@ -132,7 +132,7 @@ def try_game(path, options, number, game, kind):
     shots.append(player.wait(SETTLING[0]))
 
     def outcome(rounds, settling):
-        player.session.travel.rewind(player.machine.frame - start)
+        player.session.rewind.rewind(player.machine.frame - start)
         player.session._arrive()
         player.wait(settling)
         return play(player, device, rounds)

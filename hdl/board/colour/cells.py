@@ -7,7 +7,7 @@ cycle. So the eight pixels of a cell have at most two colours, whatever the prog
 from amaranth.hdl import Cat, Value
 from amaranth.lib import data
 
-from ...facts import PIXEL_CLOCKS, STUDIO3
+from ...spec import PIXEL_CLOCKS, STUDIO3
 
 LINES = len(STUDIO3.raster.picture_lines)
 LINE_CELLS = len(PIXEL_CLOCKS) // 8

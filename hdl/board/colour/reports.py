@@ -5,7 +5,7 @@ from amaranth.lib import stream
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ...facts import STUDIO3
+from ...spec import STUDIO3
 from ..protocol import COLOUR_REPORT, TONE_BYTES, TONE_CLOCKS
 from ..reports import PACKET, BaseReports, Send
 

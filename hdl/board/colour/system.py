@@ -7,7 +7,7 @@ from amaranth.hdl import Cat, Module, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
-from ...facts import STUDIO3
+from ...spec import STUDIO3
 from ..console import BoardStudio3
 from ..single_port import SinglePortMemory
 from ..system import BaseSystem, Parts
@@ -38,7 +38,7 @@ class ColourSystem(BaseSystem):
         super().__init__(**options)
 
     def _console_rate(self) -> Fraction:
-        exact = Fraction(STUDIO3.raster.clock_hz) / Fraction(self._clock_hz)
+        exact = Fraction(STUDIO3.clock_hz) / Fraction(self._clock_hz)
         return exact.limit_denominator(_LONGEST_PATTERN)
 
     def _make_parts(self) -> Parts:

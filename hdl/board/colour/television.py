@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Module, Value
 from amaranth.lib.wiring import In, Out
 
-from ...facts import STUDIO3
+from ...spec import STUDIO3
 from ..pictures import writer
 from ..television import BaseTelevision
 from .cells import CELL, CELLS, background_code

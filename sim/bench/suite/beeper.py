@@ -9,7 +9,7 @@ from typing import Any
 
 import cocotb
 
-from studio2.hdl.facts import CLOCK_HZ
+from studio2.hdl.spec import CLOCK_HZ
 
 from .. import Bench, Loudspeaker
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import cocotb
 
-from studio2.firmware.images.ours import EMPTY_SLOT
+from studio2.firmware.images.builtin_roms import EMPTY_SLOT
 from studio2.sim import Machine
 
 from .. import Bench, BusMonitor, Loudspeaker, Scoreboard, Television

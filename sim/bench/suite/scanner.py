@@ -5,7 +5,7 @@ from typing import Any
 
 import cocotb
 
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 
 from .. import Bench
 from ..tops import PART_HZ

@@ -24,9 +24,6 @@ struct State {
     void power_on() {
         for (const Field &field : FIELDS)
             field.store(&variables, field.init);
-        for (const Lane &lane : LANES)
-            std::memcpy(reinterpret_cast<char *>(&memories) + lane.offset, lane.image,
-                        lane.image_size);
         settle();
     }
 

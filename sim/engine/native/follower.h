@@ -1,5 +1,5 @@
 // Follows the CPU from its bus: what each clock begins with, and the bytes of each instruction.
-// The events' numbers are generated from sim/engine/probe.py.
+// The events' numbers are generated from sim/engine/ports.py.
 #pragma once
 
 #include "design.h"

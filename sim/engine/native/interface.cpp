@@ -36,13 +36,27 @@ struct Handle {
 // The design's signals, ports and memories, as JSON.
 EXPORT const char *s2_description() { return DESCRIPTION; }
 
-EXPORT Handle *s2_create() {
-    Handle *handle = new Handle;
-    handle->machine->power_on();
-    return handle;
-}
+// Its memories are blank. Fill them, and then call `s2_power_on`.
+EXPORT Handle *s2_create() { return new Handle; }
 
 EXPORT void s2_destroy(Handle *handle) { delete handle; }
+
+// Puts bytes in a memory, at their offset in `s2_layout`. Says whether that is among the memories.
+EXPORT bool s2_fill(Handle *handle, size_t offset, const uint8_t *bytes, size_t size) {
+    offset -= offsetof(Snapshot, machine.state.memories);
+    if (offset > sizeof(Memories) || size > sizeof(Memories) - offset)
+        return false;
+    std::memcpy(reinterpret_cast<char *>(&handle->machine->state.memories) + offset, bytes, size);
+    return true;
+}
+
+// Refuses a memory with a row that is too wide.
+EXPORT bool s2_power_on(Handle *handle) {
+    if (!handle->machine->state.is_possible())
+        return false;
+    handle->machine->power_on();
+    return true;
+}
 
 // These two say whether the design has a place for the ROM.
 EXPORT bool s2_load_system_rom(Handle *handle, const uint8_t *image, size_t size) {
@@ -51,7 +65,6 @@ EXPORT bool s2_load_system_rom(Handle *handle, const uint8_t *image, size_t size
     State &state = handle->machine->state;
     for (size_t row = 0; row < SYSTEM_ROM->depth; row++)
         SYSTEM_ROM->store(&state.memories, row < size ? image[row] : OPEN_BUS, row);
-    state.settle();
     return true;
 }
 
@@ -66,7 +79,6 @@ EXPORT bool s2_load_cartridge(Handle *handle, const uint8_t *image, uint32_t cla
         Word entry = (claimed >> page & 1) * PAGE_CLAIMED | (claimed != 0) * PAGE_PRESENT;
         PAGE_TABLE->store(&state.memories, entry, page);
     }
-    state.settle();
     return true;
 }
 

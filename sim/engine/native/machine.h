@@ -26,7 +26,7 @@ struct Machine {
     Calls calls;
     State state;
 
-    // Its memory must be zeros.
+    // All but the design's memories must be zeros.
     void power_on() {
         follower.power_on();
         state.power_on();
@@ -36,7 +36,7 @@ struct Machine {
         set_keys(0);
     }
 
-    // Bit n is key n of the facts' KEYS. A port whose keys have not changed is left alone.
+    // Bit n is key n of the spec's KEYS. A port whose keys have not changed is left alone.
     void set_keys(uint32_t down) {
         uint32_t changed = down ^ keys, pad = (1u << PAD_KEYS) - 1, shift = 0;
         for (int field : {KEYS_A_FIELD, KEYS_B_FIELD, CLEAR_FIELD}) {

@@ -35,10 +35,9 @@ struct Field {
     Word mask() const { return ~Word(0) >> (64 - width); }
 };
 
-// Likewise a column of a memory. Rows beyond its image start as 0.
+// Likewise a column of a memory. What it holds at power-on is not compiled in.
 struct Lane : Field {
-    size_t depth, image_size;
-    const char *image;
+    size_t depth;
 };
 
 // Some bits of a variable, and a value for them.

@@ -191,11 +191,8 @@ def storage(circuit: Circuit, stored: Sequence[int]) -> Iterator[str]:
         init = number(circuit.variables[variable].init)
         yield f"{{offsetof(Variables, v{variable}), {size_of(width)}, {width}, {init}}},"
     yield "};\nconstexpr Lane LANES[] = {"
-    for lane, (width, depth, rows) in enumerate(circuit.lanes):
-        size = size_of(width)
-        image = b"".join(row.to_bytes(size, "little") for row in rows).rstrip(b"\0")
-        place = f"offsetof(Memories, m{lane}), {size}, {width}"
-        yield f"{{{{{place}, 0}}, {depth}, {len(image)}, {string(image)}}},"
+    for lane, (width, depth, _) in enumerate(circuit.lanes):
+        yield f"{{{{offsetof(Memories, m{lane}), {size_of(width)}, {width}, 0}}, {depth}}},"
     yield "};"
 
 

@@ -8,61 +8,62 @@ from typing import Any
 from amaranth.hdl import Signal, Value
 from amaranth.lib import data
 
-from studio2.hdl import StateCode, facts
-from studio2.hdl.chips.insides import Insides, Levels
+from studio2.hdl import StateCode, spec
+from studio2.hdl.chips.debug_info import CpuDebugInfo, Levels
 from studio2.hdl.consoles.cartridge import PageEntry
 
 from ... import picture
 from ...errors import SimulationError
-from ..ports import CONSOLE_INPUTS, SMALL_REGISTERS, console_outputs
-from ..probe import Event
+from ..memories import Segment, Translation
+from ..ports import CONSOLE_INPUTS, SMALL_REGISTERS, Event, console_outputs
 from . import cpp
-from .internals import sliced
+from .amaranth_internals import sliced
+from .design_info import DesignInfo
 from .logic import MAX_OPERATIONS, TOO_LARGE, WORD, Bits, constant, join, pieces, position_of
 from .netlist import Netlist
 from .schedule import schedule
-from .survey import Survey
 from .unroll import unroll
 
 _OBSERVED_BITS = 32  # in each word that Python and the recorder read
 _ABSENT = -1
 
 
-def generate(survey: Survey) -> str:
-    return "\n".join(_Header(survey).lines()) + "\n"
+def translate(info: DesignInfo) -> Translation:
+    header = _Header(info)
+    return Translation("\n".join(header.lines()) + "\n", tuple(header.initial_memories()))
 
 
 class _Header:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
-        self._netlist = netlist = Netlist(survey)
+    def __init__(self, info: DesignInfo) -> None:
+        self._info = info
+        self._netlist = netlist = Netlist(info)
         self._circuit = circuit = netlist.circuit
-        cpu, insides = survey.cpu, survey.insides
+        cpu, cpu_info = info.cpu, info.cpu_info
 
-        signals = {name: netlist.bits(signal) for name, signal in survey.signals.items()}
-        scratch_pad = netlist.lanes[insides.scratch_pad]
-        for number in range(insides.scratch_pad.depth):
-            address = constant(number, (insides.scratch_pad.depth - 1).bit_length())
-            signals[survey.name(cpu, f"r{number:x}")] = circuit.read(scratch_pad, address)
+        signals = {name: netlist.bits(signal) for name, signal in info.signals.items()}
+        scratch_pad = netlist.lanes[cpu_info.scratch_pad]
+        for number in range(cpu_info.scratch_pad.depth):
+            address = constant(number, (cpu_info.scratch_pad.depth - 1).bit_length())
+            signals[info.name(cpu, f"r{number:x}")] = circuit.read(scratch_pad, address)
 
         pins = {
-            name: netlist.bits(survey.outputs[name]) if name in survey.outputs else (level,)
-            for name, level in survey.console_outputs.items()
+            name: netlist.bits(info.outputs[name]) if name in info.outputs else (level,)
+            for name, level in info.console_outputs.items()
         }
         taps = {name: pins.pop(name) for name in ("sync_n", "speaker")}
         taps["video"] = join(pins.values())
         for name in ("clock", "state", "sc", "address", "bus", "mrd_n", "mwr_n", "q"):
-            taps[name] = signals[survey.name(cpu, name)]
-        taps["line"] = netlist.bits(survey.display._beam()[0]) if survey.display else ()
+            taps[name] = signals[info.name(cpu, name)]
+        taps["line"] = netlist.bits(info.display.beam_position()[0]) if info.display else ()
 
         always = [(bits, 0) for bits in netlist.overruled.values()]
-        expected = [[*always, *self._levels(levels)] for levels in insides.ordinary_cycle]
+        expected = [[*always, *self._levels(levels)] for levels in cpu_info.ordinary_cycle]
         assumed = (bits for levels in expected for bits, _ in levels)
         self._plan = plan = schedule(circuit, join([*signals.values(), *taps.values(), *assumed]))
         self._signals = {name: self._settled(bits) for name, bits in signals.items() if bits}
         self._taps = {name: self._settled(bits) for name, bits in taps.items()}
         control = "clear_n", "wait_n", "n"
-        self._control = {name: self._signals[survey.name(cpu, name)] for name in control}
+        self._control = {name: self._signals[info.name(cpu, name)] for name in control}
         expected = [[(self._settled(b), v) for b, v in levels] for levels in expected]
         self._fields = {variable: index for index, variable in enumerate(plan.stored)}
 
@@ -73,14 +74,14 @@ class _Header:
         # The presets come first, so that a usual trace need not compute the rest.
         self._offsets: dict[Bits, int] = {}
         self._words: list[Bits] = []
-        usual = {name for names in survey.presets().values() for name in names}
+        usual = {name for names in info.presets().values() for name in names}
         self._place([self._taps["line"], *(b for n, b in self._signals.items() if n in usual)])
         self._preset_words = len(self._words)
         self._place(self._signals.values())
 
         self._cycles = None
         if plan.one_edge:
-            cases = [self._levels(levels) for levels in insides.common_cycles]
+            cases = [self._levels(levels) for levels in cpu_info.common_cycles]
             words = self._words[: self._preset_words]
             self._cycles = unroll(circuit, plan.effects[0], self._taps, words, expected, cases)
 
@@ -94,7 +95,7 @@ class _Header:
     def lines(self) -> Iterator[str]:
         tables: dict[tuple[int, ...], int] = {}
         functions = list(self._functions(tables))
-        yield from _constants(self._survey.insides, self._survey.facts.raster)
+        yield from _constants(self._info.cpu_info, self._info.spec)
         yield from cpp.storage(self._circuit, self._plan.stored)
         yield f"struct Taps {{ uint32_t {', '.join(self._taps)}; }};"
         yield from cpp.tables(tables)
@@ -151,12 +152,12 @@ class _Header:
                 yield f"{{{field}, {level << part.start}, {(1 << part.stop) - (1 << part.start)}}}"
 
     def _bindings(self) -> Iterator[str]:
-        survey, netlist, insides = self._survey, self._netlist, self._survey.insides
-        registers = {**insides.signals, "q": survey.cpu.q}
+        info, netlist, cpu_info = self._info, self._netlist, self._info.cpu_info
+        registers = {**cpu_info.signals, "q": info.cpu.q}
         fields = {
             "clock": (self._circuit.clock,),
             **{f"{name}_overruled": bits for name, bits in netlist.overruled.items()},
-            "selected": self._bits(insides.selected),
+            "selected": self._bits(cpu_info.selected),
             **{name: self._bits(registers[name]) for name in ("address", "opcode")},
             **{name: self._bits(registers[name]) for name in SMALL_REGISTERS},
             **{name: netlist.inputs.get(name, ()) for name in CONSOLE_INPUTS},
@@ -165,17 +166,18 @@ class _Header:
             yield f"constexpr int {name.upper()}_FIELD = {[*self._fields_of(bits), _ABSENT][0]};"
         small = ", ".join(f"{name.upper()}_FIELD" for name in SMALL_REGISTERS)
         yield f"constexpr int SMALL_REGISTERS[] = {{{small}}};"
-        yield f"constexpr const Lane &SCRATCH_PAD = LANES[{netlist.lanes[insides.scratch_pad][0]}];"
+        [scratch_pad] = netlist.lanes[cpu_info.scratch_pad]
+        yield f"constexpr const Lane &SCRATCH_PAD = LANES[{scratch_pad}];"
         inputs = [field for bits in netlist.inputs.values() for field in self._fields_of(bits)]
         yield f"constexpr int INPUT_FIELDS[] = {{{', '.join(map(str, inputs or [_ABSENT]))}}};"
         cycles = "fetch_cycle", "read_cycle", "write_cycle"
         for name in (*cycles, "writing", "no_write", "no_port", "no_fetch"):
-            settings = ", ".join(self._settings(getattr(insides, name)))
+            settings = ", ".join(self._settings(getattr(cpu_info, name)))
             yield f"constexpr Setting {name.upper()}[] = {{{settings}}};"
         memories = {
-            "SYSTEM_ROM": survey.memory_map and survey.memory_map.rom,
-            "CARTRIDGE": survey.slot and survey.slot.rom,
-            "PAGE_TABLE": survey.slot and survey.slot.pages,
+            "SYSTEM_ROM": info.memory_map and info.memory_map.rom,
+            "CARTRIDGE": info.slot and info.slot.rom,
+            "PAGE_TABLE": info.slot and info.slot.pages,
         }
         for name, memory in memories.items():
             lane = f"&LANES[{netlist.lanes[memory.data][0]}]" if memory else "nullptr"
@@ -185,80 +187,86 @@ class _Header:
         yield f"constexpr size_t PRESET_WORDS = {self._preset_words};"
         yield f"constexpr size_t STATES = {1 << len(self._taps['state'])};"
 
+    def initial_memories(self) -> Iterator[Segment]:
+        for lane, name in self._lane_names().items():
+            width, _, rows = self._circuit.lanes[lane]
+            image = b"".join(row.to_bytes(cpp.size_of(width), "little") for row in rows)
+            yield Segment(name, 0, image.rstrip(b"\0"))
+
+    def _lane_names(self) -> dict[int, str]:
+        return {
+            lane: _piece(name, n * WORD)
+            for name, rows in self._info.memories.items()
+            for n, lane in enumerate(self._netlist.lanes[rows])
+        }
+
     def _storage_names(self) -> Iterator[str]:
         """What a saved state calls each field and lane. A wire needs no name."""
-        survey, netlist = self._survey, self._netlist
-
-        def piece(name: str, first_bit: int) -> str:
-            return f"{name}[{first_bit}:]" if first_bit else name
-
+        info, netlist = self._info, self._netlist
         fields = {
-            field: piece(f"input {name}", n * WORD)
+            field: _piece(f"input {name}", n * WORD)
             for name, bits in netlist.inputs.items()
             for n, field in enumerate(self._fields_of(bits))
         }
         for signal, position, bit in netlist.registers():
-            if not position_of(bit) and (name := survey.name_of(signal)):
+            if not position_of(bit) and (name := info.name_of(signal)):
                 fields |= dict.fromkeys(
-                    self._fields_of((bit,)), piece(f"register {name}", position)
+                    self._fields_of((bit,)), _piece(f"register {name}", position)
                 )
-        lanes = {
-            lane: piece(f"memory {name}", n * WORD)
-            for name, rows in survey.memories.items()
-            for n, lane in enumerate(netlist.lanes[rows])
-        }
+        lanes = {lane: f"memory {name}" for lane, name in self._lane_names().items()}
         counts = {"FIELD": len(self._fields), "LANE": len(self._circuit.lanes)}
         for (kind, count), names in zip(counts.items(), (fields, lanes), strict=True):
             strings = (cpp.string(names.get(n, "").encode()) for n in range(count))
             yield f"constexpr const char *{kind}_NAMES[] = {{{', '.join(strings)}}};"
 
     def _description(self) -> dict[str, object]:
-        """sim/engine/library.py reads this."""
-        survey, netlist = self._survey, self._netlist
-        signed = [name for name, signal in survey.signals.items() if signal.shape().signed]
+        """sim/engine/compiled_model.py reads this."""
+        info, netlist = self._info, self._netlist
+        signed = [name for name, signal in info.signals.items() if signal.shape().signed]
         line = self._taps["line"]
         return {
             "signals": {n: [len(bits), self._offsets[bits]] for n, bits in self._signals.items()},
             "signed": signed,
-            "family": next(name for name, each in facts.CONSOLES.items() if each == survey.facts),
             "line": [len(line), self._offsets[line]] if line else None,
             "inputs": {
                 name: self._fields_of(bits) for name, bits in netlist.inputs.items() if bits
             },
-            "outputs": [name for name in survey.outputs if name in self._signals],
-            "memories": {name: list(netlist.lanes[rows]) for name, rows in survey.memories.items()},
-            "colour_ram": survey.colour_ram(),
-            "cpu": survey.name(survey.cpu, ""),
-            "states": list(survey.insides.states.items()),
-            "presets": survey.presets(),
+            "outputs": [name for name in info.outputs if name in self._signals],
+            "memories": {name: list(netlist.lanes[rows]) for name, rows in info.memories.items()},
+            "colour_ram": info.colour_ram(),
+            "cpu": info.name(info.cpu, ""),
+            "states": list(info.cpu_info.states.items()),
+            "presets": info.presets(),
             "words": len(self._words),
             "one_edge": self._plan.one_edge,
             "unrolled": bool(self._cycles),
         }
 
 
-def _constants(insides: Insides, raster: facts.Raster) -> Iterable[str]:
-    """The facts that the hand-written C++ needs."""
+def _piece(name: str, first_bit: int) -> str:
+    return f"{name}[{first_bit}:]" if first_bit else name
+
+
+def _constants(cpu_info: CpuDebugInfo, machine: spec.MachineSpec) -> Iterable[str]:
+    """The figures that the hand-written C++ needs."""
     names = "CYCLE_CLOCKS BROAD_PULSE SYNC_LOST PAGE_SIZE SLOT_PAGES OPEN_BUS PAD_KEYS"
-    values = {name: getattr(facts, name) for name in names.split()}
-    values |= {
-        name.upper(): getattr(raster, name)
-        for name in ("clock_hz", "frame_clocks", "picture_bytes")
-    }
-    values["CARTRIDGE_START"] = facts.CARTRIDGE_PAGES[0] * facts.PAGE_SIZE
-    values["LOW_ADDRESS_CLOCK"] = insides.low_address_clock
-    values["RESET_STATE"] = next(n for n, name in insides.states.items() if name == "RESET")
+    values, raster = {name: getattr(spec, name) for name in names.split()}, machine.raster
+    values |= {"CLOCK_HZ": machine.clock_hz, "FRAME_CLOCKS": machine.frame_clocks}
+    values["PICTURE_BYTES"] = raster.picture_bytes
+    values["CARTRIDGE_START"] = spec.CARTRIDGE_PAGES[0] * spec.PAGE_SIZE
+    values["LOW_ADDRESS_CLOCK"] = cpu_info.low_address_clock
+    values["RESET_STATE"] = next(n for n, name in cpu_info.states.items() if name == "RESET")
     values["PIXEL_BITS"] = len(raster.pixel_ports)
     spans = {
         "SYNC_LINES": raster.sync_lines,
         "PICTURE_LINES": raster.picture_lines,
-        "PIXEL_CLOCKS": facts.PIXEL_CLOCKS,
-        "WRITE_CLOCKS": insides.write_clocks,
+        "PIXEL_CLOCKS": spec.PIXEL_CLOCKS,
+        "WRITE_CLOCKS": cpu_info.write_clocks,
     }
     for name, span in spans.items():
         values |= {f"{name}_START": span.start, f"{name}_STOP": span.stop}
     values |= {"SAMPLE_RATE": picture.SAMPLE_RATE, "VOLUME": picture.VOLUME}
-    values["COMMON_RATE"] = math.gcd(raster.clock_hz, picture.SAMPLE_RATE)
+    values["COMMON_RATE"] = math.gcd(machine.clock_hz, picture.SAMPLE_RATE)
     values |= {name: event.value for name, event in Event.__members__.items()}
     bits = {name: 1 << bit for bit, name in enumerate(console_outputs(raster))}
     values |= {name.upper(): bits.pop(name) for name in ("sync_n", "speaker")}

@@ -13,10 +13,10 @@ from amaranth.hdl import MemoryData, Signal
 
 from ...errors import SimulationError
 from . import operators
+from .amaranth_internals import SignalDict, emit_netlist, nir
 from .circuit import Circuit, Edge, Effects, Lane, Write, forward, overlay
-from .internals import SignalDict, emit_netlist, nir
+from .design_info import DesignInfo
 from .logic import ONE, WORD, ZERO, Bit, Bits, constant, join, pieces, value_of
-from .survey import Survey
 
 MAX_MEMORY_BYTES = 16 << 20
 _TABLE_CASES, _TABLE_INDEX_BITS = 8, 12  # the least, and the most
@@ -35,26 +35,26 @@ _UNSUPPORTED = {
 class Netlist:
     """A circuit, and where each of the design's signals and memories is in it."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, info: DesignInfo) -> None:
         self.circuit = circuit = Circuit()
         self._graph = circuit.graph
-        self._source = source = emit_netlist(survey.design)
+        self._source = source = emit_netlist(info.design)
         self._nets: dict[int, Bit] = {0: ZERO, 1: ONE}
         self._writes: dict[int, list[Write]] = {}  # by cell
         self._lanes: dict[int, range] = {}  # likewise
         self._unused: Any = SignalDict()
         self._refuse_what_we_lack()
 
-        circuit.clock = self._input(survey.clock, "clk")[0]
-        self.inputs = {name: self._input(port, name) for name, port in survey.inputs.items()}
+        circuit.clock = self._input(info.clock, "clk")[0]
+        self.inputs = {name: self._input(port, name) for name, port in info.inputs.items()}
         self._declare_storage()
         wires = self._declare_wires()
-        memories = zip(survey.memories.values(), self._lanes.values(), strict=True)
+        memories = zip(info.memories.values(), self._lanes.values(), strict=True)
         self.lanes: dict[MemoryData, range] = dict(memories)
 
         #: By the pin that each holds high, in the debugger's copy of a CPU that is stopped.
         self.overruled: dict[str, Bits] = {}
-        for name, pin in (("clear", survey.cpu.clear_n), ("wait", survey.cpu.wait_n)):
+        for name, pin in (("clear", info.cpu.clear_n), ("wait", info.cpu.wait_n)):
             self.overruled[name] = circuit.declare(f"{name}_overruled", 1)
             [net] = source.signals[pin]
             self._nets[net] = self._graph.any((self._nets[net], *self.overruled[name]))

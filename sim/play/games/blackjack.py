@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...picture import WIDTH, Picture
 from ..controls import Controls
-from ..labels import Labels
+from ..key_labels import KeyLabels
 from .sight import RANKS, Art, is_at, scan, worth
 
 _SEATS = {"B": (36, 48), "A": (17, 0)}  # the columns of the bet and the stake, in the order of play
@@ -71,7 +71,7 @@ class BlackjackControls(Controls):
         unseen = [name for name in playing if not self._seats[name].bet or len(playing) == 1]
         self._turn = "".join([*unseen, self._turn][:1]) if self._prompt == "H" else ""
 
-    def hint(self, labels: Labels) -> list[str]:
+    def hint(self, labels: KeyLabels) -> list[str]:
         on_pad = labels.on_gamepad
         players = "Press {B1} for one player, or {B2} for two."
         players = "Press {fire} for one player, or {fire2} for two." if on_pad else players
@@ -95,7 +95,7 @@ class BlackjackControls(Controls):
         }
         return list(filter(None, [self._hands(), advice.get(self._prompt)]))
 
-    def card(self, labels: Labels) -> list[str]:
+    def card(self, labels: KeyLabels) -> list[str]:
         return [
             "Get nearer to 21 than the dealer, without going over. Reach 999 to break the bank.",
             "A1 starts a game for one, on keypad B, and A2 for two. At CUT, press 0. At BET, press "

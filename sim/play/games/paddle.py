@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...picture import WIDTH, Picture
 from ..controls import Controls
-from ..labels import Labels
+from ..key_labels import KeyLabels
 from .sight import RANKS, Art, Shape, is_at, scan, worth
 
 # A paddle's place in its row.
@@ -64,7 +64,7 @@ class PaddleControls(Controls):
         is_paddle = key[0] == "B" and key != "B0"
         return ("+", "-", "Go")[int(key[1]) % 3] if is_paddle else _SWITCHES.get(key, "")
 
-    def hint(self, labels: Labels) -> list[str]:
+    def hint(self, labels: KeyLabels) -> list[str]:
         select, reset = ("{choose}", "{start}") if labels.on_gamepad else ("{A1}", "{A2}")
         awaited = [number for number, seat in self._seats.items() if seat.is_awaited]
         gone = [f"Seat {n} {_ENDS[s.chips]}." for n, s in self._seats.items() if s.chips in _ENDS]
@@ -81,7 +81,7 @@ class PaddleControls(Controls):
             advice = ""
         return [*filter(None, [self._hands(), advice]), self._paddle(labels)]
 
-    def card(self, labels: Labels) -> list[str]:
+    def card(self, labels: KeyLabels) -> list[str]:
         deck, rules = self._switches
         return [
             "Get nearer to 21 than the dealer, without going over. Reach 1000 to break the bank.",
@@ -91,7 +91,7 @@ class PaddleControls(Controls):
             f"{{A6}} changes the rules, now {'private' if rules else 'casino'}.",
         ]
 
-    def _paddle(self, labels: Labels) -> str:
+    def _paddle(self, labels: KeyLabels) -> str:
         if labels.on_gamepad:
             return "Your knob is {arrows}, and your button {fire}."
         wheel, click = (" or wheel", " or click") if labels.has_window else ("", "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from studio2.firmware.images.ours import built_in
+from studio2.firmware.images.builtin_roms import builtin_program
 
 from ...picture import WIDTH
 
@@ -14,7 +14,7 @@ _PIXELS = str.maketrans("01", ".#")
 
 class Art:
     def __init__(self, game: str) -> None:
-        program = built_in(game)
+        program = builtin_program(game)
         self._memory = program.memory
         self.symbols = {name.lower(): value for name, value in program.symbols.items()}
 

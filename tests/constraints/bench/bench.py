@@ -136,9 +136,11 @@ class Bench:
 
     def _wire(self):
         circuit = self.circuit
-        crossed = dict(self._swapped) | {b: a for a, b in self._swapped}
+        decode_bus_bytes = dict(self._swapped) | {b: a for a, b in self._swapped}
         # The board's resistors are stronger than the chip's.
-        pulls = {crossed.get(pin, pin): pull for pin, pull in self._pulls.items()} | circuit.pulls()
+        pulls = {
+            decode_bus_bytes.get(pin, pin): pull for pin, pull in self._pulls.items()
+        } | circuit.pulls()
         pressed = [circuit.buttons[name] for name in self._held if name in circuit.buttons]
         wiring = _Wiring(
             crystal=self._word(self._crystal),

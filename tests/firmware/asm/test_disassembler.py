@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from studio2.cli import main
 from studio2.firmware import Cartridge, load_cartridge
 from studio2.firmware.asm.disassemble import decode, disassemble
-from studio2.firmware.images.cartridge import CARTRIDGE_PAGES
+from studio2.hdl.spec import CARTRIDGE_PAGES
 
 
 def test_one_of_each_shape_from_the_datasheet():

@@ -3,10 +3,10 @@
 import random
 from collections import Counter
 
-from studio2.hdl.facts import CONSOLES, KEYS
-from studio2.sim import KeyScript
-from studio2.sim.engine.probe import Event
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.hdl.spec import CONSOLES, KEYS
+from studio2.sim.config import make_config
+from studio2.sim.engine.ports import Event
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 
 from . import rules
 from .screen import is_steady
@@ -20,7 +20,7 @@ class Audit:
     """Each method whose name is `at_` and a label runs as the firmware gets there."""
 
     def __init__(self, bench):
-        self.bench, self.address = bench, bench.setup.names.address
+        self.bench, self.address = bench, bench.symbols.address
         self.ledger, self.settled = {}, 0
 
     def byte(self, name):
@@ -116,7 +116,7 @@ _RARE = {"blackjack": {"CLEAR": 0.02}, "blackjack-paddle": {"CLEAR": 0.01, "A1":
 def mash(game, frames, seed, console="studio2"):
     """Raises `AssertionError` at a hang, a garbled frame, a deep stack or a wrong chip."""
     chance, frame_clocks = random.Random(seed), CONSOLES[console].raster.frame_clocks
-    bench = Bench(Setup.load(game, None, KeyScript(), console=console))
+    bench = ProbedSimulation(make_config(game, console=console))
     bench.write_ram(0x800, chance.randbytes(512))
     audit = AUDITS[game](bench)
     stops = {

@@ -3,13 +3,13 @@
 RAM is written only to set a scene, by stacking the shoe or changing a stake.
 """
 
-from studio2.firmware.images.ours import built_in
+from studio2.firmware.images.builtin_roms import builtin_program
 from studio2.sim import Machine
 
 from .screen import Unreadable, read_ending, read_table
 
 RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split()  # noqa: SIM905
-SYMBOLS = built_in("blackjack").symbols
+SYMBOLS = builtin_program("blackjack").symbols
 _PATIENCE = 2000  # frames
 
 
@@ -18,7 +18,7 @@ class Console:
 
     def __init__(self, machine=None):
         self.machine = machine or Machine(self.game)
-        self.symbols = built_in(self.game).symbols
+        self.symbols = builtin_program(self.game).symbols
         self.beeping = []  # for each frame so far
         self._stacked = None
         self._left = 0

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from studio2.cli import main
 from studio2.firmware import Cartridge, FirmwareError, load_cartridge, load_system_rom
 from studio2.firmware.errors import FirmwareWarning
-from studio2.firmware.images import known
+from studio2.firmware.images import checksums
 from studio2.firmware.images.cartridge import checksum
 from studio2.firmware.images.roms import load_roms
 from studio2.sim import Machine, SimulationError
@@ -53,7 +53,7 @@ def test_pages_that_cannot_fit_name_the_console(source, pages, console, advice):
 
 def test_a_known_cartridge_names_its_console_but_still_runs(source, monkeypatch, capsys):
     path = source(st2([4, 5]), "a.st2")
-    monkeypatch.setitem(known.CARTRIDGES, checksum(load_cartridge(path)), "studio3")
+    monkeypatch.setitem(checksums.CARTRIDGES, checksum(load_cartridge(path)), "studio3")
     assert "is for the Studio III; use --console studio3" in said(capsys, "run", path, "--frames=1")
     assert "warning" not in said(capsys, "run", path, "--frames=1", "--console=studio3")
     assert said(capsys, "info", path).endswith("\nconsole: studio3\n")
@@ -74,7 +74,10 @@ def test_the_studio3s_rom_has_more_at_0c00(source):
     with pytest.raises(FirmwareError, match="use --console studio3"):
         load_system_rom(path := source(image, "a.bin"))
     peek = Machine(Cartridge({4: loads(1), 13: loads(2)}), system_rom=path, console="studio3")
-    assert peek._model.peek(0x0CFF, 3) == b"\xff\xf8\x02" and peek._model.peek(0x0E05, 1) == b"\5"
+    assert (
+        peek.simulation.model.peek(0x0CFF, 3) == b"\xff\xf8\x02"
+        and peek.simulation.model.peek(0x0E05, 1) == b"\5"
+    )
     chips = {"c.ic12": image[3072:], "a.ic13": image[:1024], "b.ic14": image[1024:2048]}
     joined = load_system_rom(source(zipped(chips), "set.zip"), console="studio3")
     assert (joined[:2048], joined[3072:]) == (image[:2048], image[3072:])
@@ -100,7 +103,10 @@ def test_a_cartridge_replaces_just_its_pages_of_the_system_rom(source, console):
     machine = Machine(path, system_rom=b"\x77" * 2048, console=console)
     machine.run_clocks(100)
     assert machine.registers.d == 0x42
-    assert machine._model.peek(0x00FF, 2) + machine._model.peek(0x0400, 1) == b"\0\x77\x77"
+    assert (
+        machine.simulation.model.peek(0x00FF, 2) + machine.simulation.model.peek(0x0400, 1)
+        == b"\0\x77\x77"
+    )
 
 
 def test_pages_above_0fff_run_and_hide_only_their_own_mirror(source, capsys):
@@ -109,7 +115,9 @@ def test_pages_above_0fff_run_and_hide_only_their_own_mirror(source, capsys):
     machine.write_ram(0x0800, b"\x11" * 512)
     machine.run_clocks(100)
     assert machine.registers.d == 0x42
-    seen = [machine._model.peek(address, 1) for address in (0x2C01, 0x2D01, 0x4001, 0x0101)]
+    seen = [
+        machine.simulation.model.peek(address, 1) for address in (0x2C01, 0x2D01, 0x4001, 0x0101)
+    ]
     assert seen == [b"\7", b"\x11", b"\x11", load_system_rom()[0x101:0x102]]
     said(capsys, "trace", path, "--clocks=80", "-o", log := path.with_suffix(".txt"))
     assert "ldi $42" in log.read_text()
@@ -125,7 +133,7 @@ def test_pages_above_0fff_run_and_hide_only_their_own_mirror(source, capsys):
 def test_tester_1_gets_its_copy_and_its_references(monkeypatch):
     """The real one is RCA's, so a stand-in takes its checksum."""
     tester = Cartridge(dict(enumerate(blocks(4), 4)))
-    monkeypatch.setattr(known, "TESTER_1", checksum(tester))
+    monkeypatch.setattr(checksums, "TESTER_1", checksum(tester))
     pages = load_roms(tester, None).pages
     low = load_system_rom()[:1024] + b"".join(blocks(4))
     assert b"".join(pages[n] for n in range(0x20, 0x28)) == low

@@ -2,16 +2,16 @@
 
 from studio2.firmware import Cartridge, load_system_rom
 from studio2.firmware.images.cartridge import paginate
-from studio2.firmware.images.names import Names
-from studio2.sim import KeyScript
-from studio2.sim.engine.probe import Event
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.sim.config import make_config
+from studio2.sim.engine.ports import Event
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 
 V, POSITIONS, HEIGHTS, DIRECTIONS, Y_COUNTS, X_COUNTS = 0xC0, 0xD0, 0xD8, 0xE0, 0xE8, 0xF0
 STACK = slice(0xA0, 0xC0)
 TIMERS = slice(0xCD, 0xD0)
 START = 0x410
-_NAMES = Names("none", None)
+_NAMES = SymbolTable("none", None)
 
 
 class Run:
@@ -26,8 +26,8 @@ class Run:
         pieces = {0x400: "6D00 A600 0700 0701 1410", START: f"{code} 0702", **(data or {})}
         for address, text in pieces.items():
             memory |= dict(enumerate(bytes.fromhex(text), address))
-        setup = Setup(Cartridge(paginate(memory)), load_system_rom(rom), KeyScript(), _NAMES)
-        self.bench = Bench(setup)
+        config = make_config(Cartridge(paginate(memory)), load_system_rom(rom))
+        self.bench = ProbedSimulation(config, _NAMES)
         self.bench.hold(keys)
         stop_at = memoryview(self.bench.shared.stop_at).cast("B")
         stop_at[0x700:0x7F0] = bytes([Event.FETCH]) * 0xF0

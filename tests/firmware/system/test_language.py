@@ -9,8 +9,8 @@ from studio2.cli import main
 from studio2.firmware import Cartridge, FirmwareError, assemble, load_cartridge
 from studio2.firmware.asm import bytecode
 from studio2.firmware.asm.follow import follow
+from studio2.firmware.images.builtin_roms import builtin_program, bytecode_names
 from studio2.firmware.images.cartridge import paginate, split_pages
-from studio2.firmware.images.ours import built_in, bytecode_names
 from studio2.sim import Machine
 from tests.installed import ROOT
 
@@ -50,7 +50,7 @@ def test_every_entry_point_has_the_manuals_name_and_the_roms_address():
     assert entries == bytecode.entry_points(bytecode_names())
     timed = re.findall(r"`(0[23]\w\w)`", MANUAL.split("## Timing")[1])
     assert {int(address, 16) for address in timed} == set(entries)
-    labels = built_in("system").symbols | {"nothing": 0x208}
+    labels = builtin_program("system").symbols | {"nothing": 0x208}
     assert all(labels[name.removeprefix("rom_")] == address for address, name in entries.items())
 
 

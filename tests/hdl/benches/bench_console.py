@@ -4,7 +4,7 @@ import os
 
 import cocotb
 
-from studio2.hdl.facts import CONSOLES, KEYS
+from studio2.hdl.spec import CONSOLES, KEYS
 from studio2.sim import KeyScript, Machine
 from studio2.sim.bench import Bench, Keypads, Television
 
@@ -20,7 +20,7 @@ def run_model():
     changes, ends = {pin: [] for pin in PINS}, []
     while machine.frame < FRAMES:
         machine.run_clocks(1)
-        for pin, level in machine._model.pins().items():
+        for pin, level in machine.simulation.model.pins().items():
             if not changes[pin] or changes[pin][-1][1] != level:
                 changes[pin].append((machine.clocks - 1, level))
         if machine.frame > len(ends):

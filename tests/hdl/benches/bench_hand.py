@@ -5,7 +5,7 @@ import os
 import cocotb
 from cocotb.task import bridge, resume
 
-from studio2.hdl.facts import FRAME_CLOCKS
+from studio2.hdl.spec import FRAME_CLOCKS
 from studio2.sim import Frame
 from studio2.sim.bench import Bench, Keypads, Loudspeaker, Television
 from tests.firmware.blackjack import table

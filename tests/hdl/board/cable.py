@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 
+from studio2.hdl.spec import STUDIO3
 from studio2.sim import Picture
 
 from .rig import FRAME, KEYS
@@ -84,5 +85,5 @@ def colour_pictures(stream):
             )
         if part[-1] == 192:
             latest = (max(number for number in lines if number <= line) for line in range(192))
-            found.append(Picture(b"".join(lines[number] for number in latest)))
+            found.append(Picture(b"".join(lines[number] for number in latest), STUDIO3.raster))
     return found

@@ -4,7 +4,7 @@ import pytest
 from amaranth.hdl import Signal
 
 from studio2.firmware import load_cartridge, load_system_rom
-from studio2.firmware.images.ours import built_in
+from studio2.firmware.images.builtin_roms import builtin_program
 from studio2.hdl.board.pictures import Pictures
 from studio2.hdl.chips.alu import ALU
 from studio2.hdl.chips.cdp1861 import CDP1861
@@ -22,7 +22,7 @@ def adi_does_nothing(m, alu):
 
 def one_operand_is_ignored(m, alu):
     """It is late in the diagnostic's pattern, where the bus is not recorded."""
-    operand = built_in("selftest").memory[0x0AF0]
+    operand = builtin_program("selftest").memory[0x0AF0]
     with m.If((alu.operation == Operation.SUBTRACT_BUS) & (alu.bus == operand)):
         m.d.comb += alu.next_d.eq(alu.d)
 

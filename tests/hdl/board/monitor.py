@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from studio2.hdl.spec import STUDIO3
 from studio2.sim import Picture
 from studio2.sim.bench import dvi
 
@@ -61,11 +62,11 @@ def watch_colours(guns, active, hsync_n, vsync_n):
     enlarged = cells.repeat(2, axis=1).repeat(9, axis=2)
     assert (np.pad(enlarged, ((0, 0), (48, 48), (32, 32))) == shown).all(), "scaling"
     assert (_CODES[cells] < 16).all(), "a colour that is neither a dot's nor a background's"
-    return [Picture(_CODES[frame].tobytes()) for frame in cells]
+    return [Picture(_CODES[frame].tobytes(), STUDIO3.raster) for frame in cells]
 
 
 def as_seen(picture):
-    return Picture(picture.data.replace(b"\x08", b"\0"))
+    return Picture(picture.data.replace(b"\x08", b"\0"), picture.raster)
 
 
 _CODES = np.full(64, 255, np.uint8)

@@ -65,6 +65,8 @@ extern "C" {
 Rig *create(double bit_clocks) {
     Rig *rig = new Rig;
     rig->bit_clocks = bit_clocks;
+    Memories &memories = rig->system.memories;
+#include "memories.inc" // generated
     rig->system.power_on();
     return rig;
 }

@@ -9,9 +9,10 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 
 from studio2.hdl.board.system import System
+from studio2.sim.design import Design
 from studio2.sim.engine.build import NATIVE
 from studio2.sim.engine.compiler import find_compiler
-from studio2.sim.engine.design import Design
+from studio2.sim.engine.translate import cpp
 from studio2.sim.engine.translate.header import _Header
 
 CLOCK_HZ = 25_125_000
@@ -71,8 +72,13 @@ class Packed(wiring.Component):
 
 def compile_system(system_rom, pages, folder, faults=None, kind=System, **options):
     system = kind(clock_hz=CLOCK_HZ, system_rom=system_rom, cartridge=pages, **options)
-    header = _Header(Design(Packed(system, Signal() if faults is None else faults)).survey())
+    header = _Header(Design(Packed(system, Signal() if faults is None else faults)).info)
     (folder / "model.h").write_text("\n".join(header.lines()))
+    fills = (
+        f"std::memcpy(memories.m{lane}, {cpp.string(each.data)}, {len(each.data)});\n"
+        for lane, each in zip(header._lane_names(), header.initial_memories(), strict=True)
+    )
+    (folder / "memories.inc").write_text("".join(fills))
     found = header._description()
     rare = [name for name in (f"system.{name}" for name in RARE) if name in found["signals"]]
     record = "uint16" if kind is System else "uint32"

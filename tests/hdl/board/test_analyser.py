@@ -10,12 +10,12 @@ from studio2.cli import main
 from studio2.constraints.analyser import Analyser, Request
 from studio2.constraints.link import Link
 from studio2.firmware import load_cartridge, load_system_rom
-from studio2.firmware.images.names import Names
+from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.hdl.board.protocol import Event
-from studio2.sim.keys import KeyScript
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.config import make_config
 from studio2.sim.trace.formats import write_trace
 from studio2.sim.trace.playback import Playback
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.trace.triggers import Trigger
 from studio2.sim.trace.window import run_to_trigger
 
@@ -52,7 +52,7 @@ def test_a_whole_recording_gives_the_simulators_files_byte_for_byte(rig, plug, t
     capture = Analyser(link).capture(request)
     link.close()
     for name in ["t.vcd", "t.txt", "t.fst"]:
-        playback = Playback(capture.samples, capture.start, Names(DIAGNOSTIC))
+        playback = Playback(capture.samples, capture.start, SymbolTable(DIAGNOSTIC))
         signals = playback.signals.choose(playback.signals.presets)
         write_trace(playback.window(capture.trigger, 1500, 900), signals, tmp_path / "board" / name)
         options = ["--from-frame", "3", "--before", "1500", "--clocks", "900"]
@@ -86,7 +86,7 @@ def test_the_other_triggers_fire_in_the_simulators_clock(link):
         ("q:rise", Event.Q_RISE, None),
         ("q:fall", Event.Q_FALL, None),
     ]:
-        bench = Bench(Setup.load("blackjack", None, KeyScript()))
+        bench = ProbedSimulation(make_config("blackjack"))
         run_to_trigger(bench, Trigger.parse(text, bench), 60)
         request = Request(clocks=1, events=events, place=place, restart=True)
         assert analyser.capture(request).trigger == bench.clocks, text

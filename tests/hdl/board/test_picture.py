@@ -13,7 +13,7 @@ from amaranth.sim import Simulator
 from studio2.firmware import load_cartridge
 from studio2.hdl.board.tmds import DVI, Encoder, Serialiser
 from studio2.sim import Machine, Picture
-from studio2.sim.output.yosys import run_yosys, to_rtlil
+from studio2.sim.export.yosys import run_yosys, to_rtlil
 
 from . import cable, monitor
 from .cartridges import NOISE
@@ -50,7 +50,7 @@ def test_the_composite_pins_are_the_consoles_at_its_speed(rig):
     recording, machine, expected = rig.run(7 * FRAME), Machine(), []
     for _ in range(6 * 29344):
         machine.run_clocks(1)
-        expected.append(machine._model.pins())
+        expected.append(machine.simulation.model.pins())
     for name in ("video", "sync_n", "speaker"):
         theirs = np.flatnonzero(np.diff([pins[name] for pins in expected])) + 1
         ours = np.flatnonzero(np.diff(pin(recording, name)[2:]))[: len(theirs)]

@@ -4,7 +4,7 @@ from amaranth.hdl import DomainRenamer
 from amaranth.sim import Simulator
 
 from studio2.hdl.board.console import BoardSlot
-from studio2.hdl.consoles.reading import UNGATED, read_always
+from studio2.hdl.consoles.read_ports import UNGATED, read_always
 
 
 def test_a_far_page_answers_until_another_cartridge_is_loaded():

@@ -8,7 +8,7 @@ from pathlib import Path
 from amaranth.hdl import Cat, ClockDomain, EnableInserter, Module, Signal
 
 from studio2.sim.engine.compiler import find_compiler
-from studio2.sim.output.yosys import run_yosys, to_rtlil
+from studio2.sim.export.yosys import run_yosys, to_rtlil
 
 
 def packed_design(chip, inputs, outputs):

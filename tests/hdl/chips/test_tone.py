@@ -5,7 +5,7 @@ import pytest
 from amaranth.hdl import ClockDomain, Module
 
 from studio2.hdl import CDP1864
-from studio2.sim.output.yosys import to_rtlil
+from studio2.sim.export.yosys import to_rtlil
 from tests.hdl.parts.gates import Gates
 
 CLOCK_HZ = 1_750_000

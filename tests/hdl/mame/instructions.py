@@ -4,7 +4,7 @@ import itertools
 from operator import itemgetter
 
 from studio2.hdl.chips.cdp1802 import State
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 from studio2.sim import KeyScript, Picture
 
 from .mame import DRIVERS, Fetch
@@ -18,11 +18,11 @@ def fetches(machine, keys):
 
     Keys change when MAME changes them: as its line 0 starts.
     """
-    model, script = machine._model, KeyScript(keys)
-    driver = DRIVERS[model.description.family]
+    model, script = machine.simulation.model, KeyScript(keys)
+    driver = DRIVERS[model.compiled.family]
     names = ["clock", "state", "opcode", "d", "df", "x", "p", "ie", "q"]
     names += [f"r{number:x}" for number in range(16)]
-    pick = itemgetter(*(model.description.signals[f"cpu.{name}"].offset for name in names))
+    pick = itemgetter(*(model.compiled.signals[f"cpu.{name}"].offset for name in names))
     model.observe()
     clock, state, *_ = pick(model.words)
     while True:
@@ -40,8 +40,8 @@ def fetches(machine, keys):
 
 def pictures(machine, keys):
     """Likewise, it yields each picture, as far as MAME can show it."""
-    script, design = KeyScript(keys), machine._model.description
-    driver = DRIVERS[design.family]
+    script, console = KeyScript(keys), machine.simulation.spec.name
+    driver = DRIVERS[console]
     for number in itertools.count(1):
         end = number * driver.frame_clocks
         machine.run_clocks(end - driver.frame_clocks // 2 - machine.clocks)
@@ -51,10 +51,12 @@ def pictures(machine, keys):
         machine.press(*script.keys_at(number))
         machine.run_frames(number - machine.frame)
         picture = machine.picture
-        if design.family == "studio3":
+        if console == "studio3":
             # With the display off MAME is black. The datasheet stops only the interrupt and DMA.
             is_black = not is_on and max(picture.data) < 8
-            picture = Picture(picture.data.translate(bytes(256) if is_black else _LOOK_ALIKES))
+            picture = Picture(
+                picture.data.translate(bytes(256) if is_black else _LOOK_ALIKES), picture.raster
+            )
         yield picture
 
 

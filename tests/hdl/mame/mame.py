@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from studio2.firmware.images.formats import write_raw, write_st2
+from studio2.hdl.spec import CONSOLES
 from studio2.sim import KeyScript, Picture
 
 LINE_CLOCKS = 112
@@ -132,17 +133,17 @@ def run(
         bitmaps = np.fromfile(folder / "pictures", "<u4").reshape(-1, 64 * driver.lines) & 0xFFFFFF
         fetches = _FETCH.iter_unpack((folder / "trace").read_bytes())
     return (
-        [_picture(bitmap, driver.codes) for bitmap in bitmaps],
+        [_picture(bitmap, driver.codes, CONSOLES[console].raster) for bitmap in bitmaps],
         [Fetch(*values[:8], values[8:]) for values in fetches],
     )
 
 
-def _picture(bitmap, codes):
+def _picture(bitmap, codes, raster):
     colours = np.array(sorted(codes))
     places = np.searchsorted(colours, bitmap).clip(max=len(colours) - 1)
     assert (colours[places] == bitmap).all(), f"MAME shows {[*map(hex, np.unique(bitmap))]}"
     pixels = np.array([codes[colour] for colour in colours], np.uint8)[places]
-    return Picture((pixels if len(codes) > 2 else np.packbits(pixels)).tobytes())
+    return Picture((pixels if len(codes) > 2 else np.packbits(pixels)).tobytes(), raster)
 
 
 def _key_changes(script, frames):

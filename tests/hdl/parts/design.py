@@ -3,7 +3,7 @@
 from amaranth.hdl import ClockDomain, Module, Mux, Signal, Value
 from amaranth.lib.wiring import In
 
-from studio2.sim.output.yosys import to_rtlil
+from studio2.sim.export.yosys import to_rtlil
 
 WORD = 32
 

@@ -39,7 +39,7 @@ def test_a_console_goes_on_from_its_stored_values_alone(path, monkeypatch):
     with pytest.warns(UserWarning, match="cannot go back"):
         assert meaning(path) == recorded(path)
         machine = Machine.from_state(path)
-    registers = {name for name in machine._model.layout if name.startswith("register ")}
+    registers = {name for name in machine.simulation.model.layout if name.startswith("register ")}
     state = read_state(path)
     assert {
         name

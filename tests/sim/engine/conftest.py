@@ -7,7 +7,7 @@ import pytest
 
 from tests.installed import ROOT
 
-FOLDERS = ("cli", "constraints", "firmware", "hdl", "sim")
+FOLDERS = ("cli", "constraints", "files", "firmware", "hdl", "sim")
 
 
 class Checkout:

@@ -7,6 +7,7 @@ extern "C" {
 void *s2_create();
 bool s2_load_system_rom(void *, const uint8_t *, size_t);
 bool s2_load_cartridge(void *, const uint8_t *, uint32_t);
+bool s2_power_on(void *);
 void s2_set_keys(void *, uint32_t);
 bool s2_run(void *, uint64_t);
 uint64_t s2_frames(void *);
@@ -20,7 +21,7 @@ int main(int, char **arguments) {
     static uint8_t roms[2048 + 4096];
     void *first = s2_create(), *second = s2_create();
     if (fread(roms, sizeof roms, 1, stdin) != 1 || !s2_load_system_rom(first, roms, 2048) ||
-        !s2_load_cartridge(first, roms + 2048, atoi(arguments[1])))
+        !s2_load_cartridge(first, roms + 2048, atoi(arguments[1])) || !s2_power_on(first))
         return 1;
     while (s2_frames(first) < 30)
         s2_run(first, 1000);

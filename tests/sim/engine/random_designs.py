@@ -22,8 +22,8 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from studio2.hdl import CDP1802
-from studio2.sim import KeyScript
-from studio2.sim.engine.check import Checker
+from studio2.sim.check import Checker
+from studio2.sim.config import make_config
 
 WIDTHS = (1, 1, 2, 3, 4, 7, 8, 8, 12, 16, 31, 32, 33, 63, 64, 65, 97, 130)
 BINARY = [
@@ -274,6 +274,7 @@ def stimulus(seed):
 
 def check_random_design(seed):
     """Odd seeds have several clocks. Every fourth is small enough to be unrolled, as a rule."""
-    checker = Checker(lambda: RandomDesign(seed, clocks=seed % 2, size=34 if seed % 4 else 10))
-    checker.run(600, KeyScript(), stimulus(seed))
-    return checker.library.description
+    size = 34 if seed % 4 else 10
+    checker = Checker(make_config(design=lambda: RandomDesign(seed, clocks=seed % 2, size=size)))
+    checker.run(600, stimulus(seed))
+    return checker.compiled

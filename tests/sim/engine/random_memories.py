@@ -19,8 +19,9 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In
 
 from studio2.hdl import CDP1802
-from studio2.sim.engine.library import open_library
-from studio2.sim.engine.probe import Event, Probe
+from studio2.sim.design import open_design
+from studio2.sim.engine.ports import Event
+from studio2.sim.engine.probe import Probe
 
 KINDS = {
     "reads": ["counted", "handshake", "from TPA", "in TPB", "registered"],
@@ -197,7 +198,7 @@ def _clocks(probe, seed, count):
 
 
 def _signal(probe, name):
-    return probe.value(probe.description.signals[name])
+    return probe.value(probe.compiled.signals[name])
 
 
 def _real_run(probe, seed, count):
@@ -226,7 +227,7 @@ def check_random_memory(seed, clocks=6000):
 
     Returns how many clocks were checked, by what the CPU was doing.
     """
-    library, checked = open_library(lambda: RandomMemory(seed)), Counter()
+    library, checked = open_design(lambda: RandomMemory(seed)).compiled, Counter()
     cycles, inputs = _real_run(Probe(library), seed, clocks)
     probe, index = Probe(library), 0
     reads, banks = (KINDS[part][seed % len(KINDS[part])] for part in ("reads", "banks"))

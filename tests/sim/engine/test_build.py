@@ -9,7 +9,7 @@ import time
 import pytest
 
 from studio2.sim.engine import build
-from studio2.sim.engine.console import console_library
+from studio2.sim.engine.warm_start import compiled_console
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses a shell script and signals")
 
@@ -19,7 +19,7 @@ def start(tmp_path):
     compiler = tmp_path / "compiler"
     compiler.write_text(
         f'#!/bin/sh\nfor out; do :; done\necho run >> "{tmp_path}/runs"\necho half > "$out"\n'
-        f'eval "$MEANWHILE"\ncp "{console_library()}" "$out"\n'
+        f'eval "$MEANWHILE"\ncp "{compiled_console("studio2")[0]}" "$out"\n'
     )
     compiler.chmod(0o755)
 

@@ -12,12 +12,12 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from studio2.cli import main
-from studio2.firmware.images.names import Names
 from studio2.hdl import CDP1802, StateCode
-from studio2.sim import KeyScript, Machine, SimulationError
-from studio2.sim.engine.library import open_library
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim import Machine, SimulationError
+from studio2.sim.config import make_config
+from studio2.sim.design import open_design
 from studio2.sim.trace.formats import write_trace
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.trace.window import Window
 from tests.installed import optional
 from tests.sim.trace.test_trace import FORMATS
@@ -215,7 +215,7 @@ def test_the_log_has_what_crossed_the_bus_when_memory_changes_at_each_read():
             m.d.sync += count.eq(count + 1)
         m.d.comb += cpu.data_in.eq(count)
 
-    machine = Bench(Setup(None, None, KeyScript(), Names(), open_library(lambda: Tiny(scramble))))
+    machine = ProbedSimulation(make_config(design=lambda: Tiny(scramble)))
     write_trace(Window(machine, 0, end_clock=80), [], Path("t.txt"))
     lines = Path("t.txt").read_text().splitlines()[1:]
     assert [line.split()[4] for line in lines] == ["E0", "E1", "E2", "E3", "E4"]
@@ -372,7 +372,7 @@ def test_a_design_sees_each_edit_of_its_rom_and_of_the_files_beside_it():
 
 
 def test_signals_are_named_where_a_user_would_look():
-    names = set(open_library(designs.with_corner_cases).description.signals)
+    names = set(open_design(designs.with_corner_cases).compiled.signals)
     assert {"source__payload", "pair__1", "plain.count", "U_3.count", "point"} <= names
 
 
@@ -381,6 +381,6 @@ def test_odd_names_stay_text():
         for name in ('a"];}//\\', "é<b>&", "clk", "x", "x"):
             m.d.sync += Signal(name=name).eq(1)
 
-    bench = Bench(Setup(None, None, KeyScript(), Names(), open_library(lambda: Tiny(name_oddly))))
+    bench = ProbedSimulation(make_config(design=lambda: Tiny(name_oddly)))
     write_trace(Window(bench, 0, end_clock=4), list(bench.signals), Path("t.vcd"))
     assert {"a_______", "é_b__", "clk", "x", "x_2"} <= Waves("t.vcd").names

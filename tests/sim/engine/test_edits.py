@@ -56,7 +56,7 @@ def test_an_edit_in_a_new_subfolder_is_never_stale(checkout):
         ("", "open('level.bin', 'rb').read()[0]"),
         ("from pathlib import Path", "Path('level.bin').read_bytes()[0]"),
         ("import os", "int(os.environ['LEVEL'])"),
-        ("from ...firmware.files.reading import Path", "Path('level.bin').read_bytes()[0]"),
+        ("from ...files.reading import Path", "Path('level.bin').read_bytes()[0]"),
     ],
 )
 def test_what_the_console_reads_as_it_elaborates_is_never_stale(checkout, imports, level):

@@ -6,7 +6,7 @@ import pytest
 
 from studio2.cli import main
 from studio2.sim import Machine, SimulationError
-from studio2.sim.engine.library import open_library
+from studio2.sim.design import open_design
 from studio2.sim.engine.model import Model
 
 from . import memory_designs
@@ -149,7 +149,7 @@ def test_a_poke_that_a_cache_would_hide_is_refused():
 
 def test_a_poke_on_record_keeps_the_effect_that_it_had_in_release_5b2d468():
     """That release ignored WAIT, and asked only that the byte read back."""
-    model = Model(open_library(memory_designs.Banked))
+    model = Model(open_design(memory_designs.Banked).compiled)
     for address in (0x01E0, 0x0310):
         assert not model.can_poke(address, b"a") and model.poke(address, b"a")
         assert model.row("ram", address & 0xFF) == ord("a")

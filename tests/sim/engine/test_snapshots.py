@@ -8,18 +8,16 @@ import pytest
 
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.sim import Machine, SimulationError
+from studio2.sim.config import make_config
+from studio2.sim.design import open_design
 from studio2.sim.engine.compiler import find_compiler
-from studio2.sim.engine.library import open_console, open_library
 from studio2.sim.engine.model import Model
 
 from . import designs
 
 
 def console():
-    model = Model(open_console())
-    model.load_system_rom(load_system_rom())
-    model.load_cartridge(load_cartridge().pages)
-    return model
+    return make_config().power_on(Model)
 
 
 def play(model, seed, steps):
@@ -37,7 +35,7 @@ def play(model, seed, steps):
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("design", [None, designs.WithIdioms])
 def test_a_restored_model_goes_on_as_an_unbroken_one(design, seed):
-    library = open_library(design) if design else open_console()
+    library = open_design(design).compiled if design else open_design("studio2").compiled
     unbroken, restored = Model(library) if design else console(), Model(library)
     play(unbroken, seed, 3 + 4 * seed)  # into a picture and the start-up beep
     restored.restore(unbroken.snapshot())
@@ -46,7 +44,7 @@ def test_a_restored_model_goes_on_as_an_unbroken_one(design, seed):
 
 
 def test_looking_at_memory_leaves_no_trace():
-    for model in (console(), Model(open_library(designs.WithIdioms))):
+    for model in (console(), Model(open_design(designs.WithIdioms).compiled)):
         model.run(100_000)
         for _ in range(40):
             model.run(1)
@@ -64,7 +62,7 @@ def test_a_foreign_or_damaged_snapshot_is_refused_or_runs_safely():
         good[:-1],
         good + b"\0",
         b"x" + good[1:],
-        Model(open_library(designs.Tiny)).snapshot(),
+        Model(open_design(designs.Tiny).compiled).snapshot(),
     ):
         with pytest.raises(SimulationError, match="damaged or of another model"):
             model.restore(bad)
@@ -87,7 +85,7 @@ def test_a_c_program_plays_without_python(tmp_path):
     (tmp_path / "roms").write_bytes(
         load_system_rom() + b"".join(pages.get(page, bytes(256)) for page in range(16))
     )
-    library = open_console().functions._name
+    library = open_design("studio2").compiled.functions._name
     source = Path(__file__).with_name("host.cpp")
     subprocess.run([*find_compiler(), source, library, "-o", tmp_path / "host"], check=True)
     with (tmp_path / "roms").open("rb") as roms:

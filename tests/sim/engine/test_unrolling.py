@@ -4,9 +4,11 @@ import random
 
 import pytest
 
-from studio2.sim import KeyScript, Machine
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim import KeyScript
+from studio2.sim.config import make_config
+from studio2.sim.simulation import Simulation
 from studio2.sim.trace.formats import write_trace
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.trace.window import Window
 from tests.sim.trace.waves import Waves
 
@@ -29,7 +31,9 @@ def never_unroll(bench):
 def test_a_waveform_is_as_if_stepped_clock_by_clock(source, console):
     def changes(*more):
         keys = KeyScript("A1@0,B5@1,CLEAR@2:1")
-        bench = Bench(Setup.load("none", random_rom(source, 1), keys, console=console))
+        bench = ProbedSimulation(
+            make_config("none", random_rom(source, 1), keys=keys, console=console)
+        )
         names = bench.signals.choose([*bench.signals.presets, *more])
         write_trace(Window(bench, 0, end_clock=120_000), names, path := source("", "t.vcd"))
         waves = Waves(path)
@@ -41,9 +45,9 @@ def test_a_waveform_is_as_if_stepped_clock_by_clock(source, console):
 @pytest.mark.parametrize("seed", range(6))
 def test_every_signal_is_as_if_stepped_clock_by_clock(source, seed):
     chance = random.Random(seed)
-    setup = Setup.load("blackjack", random_rom(source, seed) if seed else None, KeyScript())
-    stepped, probed = Bench(setup), Bench(setup)
-    plain = Machine(system_rom=setup.system_rom)
+    config = make_config("blackjack", random_rom(source, seed) if seed else None)
+    stepped, probed = ProbedSimulation(config), ProbedSimulation(config)
+    plain = Simulation(config)
     never_unroll(stepped)
     signals = [[s for s in bench.signals.values() if s.width] for bench in (stepped, probed)]
     for _ in range(400):
@@ -56,7 +60,14 @@ def test_every_signal_is_as_if_stepped_clock_by_clock(source, seed):
         assert stepped.values(signals[0]) == probed.values(signals[1])
         assert stepped.probe.snapshot() == probed.probe.snapshot()
         states = [
-            (m.frame, m.registers, m.read_ram(), m.picture, m._model.pins(), m._model.sound())
+            (
+                m.frame,
+                m.registers,
+                m.read_ram(),
+                m.picture,
+                m.model.pins(),
+                m.model.sound(),
+            )
             for m in (stepped, probed, plain)
         ]
         assert states[0] == states[1] == states[2]

@@ -77,7 +77,7 @@ def test_the_debugger_does_not_save_over_a_state_that_it_replayed(capsys):
 
 TIMING = {
     "an earlier interrupt": ("hdl/chips/beam.py", "INTERRUPT_LINES = 2", "INTERRUPT_LINES = 3"),
-    "a longer frame": ("hdl/facts.py", "FRAME_LINES = 262", "FRAME_LINES = 264"),
+    "a longer frame": ("hdl/spec.py", "FRAME_LINES = 262", "FRAME_LINES = 264"),
 }
 _SHOW = """
 import json, sys

@@ -16,6 +16,7 @@ from studio2.hdl import Console
 from studio2.sim import Machine, SimulationError
 from studio2.sim.history import inputs, state_file
 from studio2.sim.history.state_file import read_state
+from studio2.sim.simulation import Simulation
 from tests.installed import ROOT
 
 KEYS = "A1@30,B0@50,B5@70,B1@130"
@@ -66,8 +67,8 @@ def test_a_state_from_any_clock_of_an_instruction_goes_on_in_every_pin(offset):
     for _ in range(120):
         for machine in (unbroken, restored):
             machine.run_clocks(1)
-            machine._model.observe()
-        assert bytes(restored._model.words) == bytes(unbroken._model.words)
+            machine.simulation.model.observe()
+        assert bytes(restored.simulation.model.words) == bytes(unbroken.simulation.model.words)
     assert restored.run_frame() == unbroken.run_frame()
 
 
@@ -94,7 +95,7 @@ def test_a_state_has_its_own_roms(source):
     state = dataclasses.replace(read_state(machine.save_state()), cache=[]).encode()
     path.unlink(), Path("rom").unlink()
     restored = Machine.from_state(state)
-    assert (outcome(restored), restored._roms.system_rom) == (
+    assert (outcome(restored), restored.simulation.config.roms.system_rom) == (
         outcome(machine),
         load_system_rom()[:1024],
     )
@@ -250,7 +251,7 @@ def test_a_script_that_no_state_can_hold_is_refused_before_the_run(monkeypatch, 
     monkeypatch.setattr(state_file, "MOST_SCRIPT_BYTES", 20)
     words = ["run", "--keys", KEYS, "--save-state", "s", "--screenshot", "a.png", "--frames"]
     with monkeypatch.context() as patch:
-        patch.setattr(Machine, "run_frame", None)
+        patch.setattr(Simulation, "run_frame", None)
         assert main([*words, "10"]) == 1
     assert "a key script that is still to come" in capsys.readouterr().err
     assert main([*words, "100"]) == 0 and len(list(Path().iterdir())) == 2
@@ -275,6 +276,9 @@ def test_too_many_inputs_stop_the_record_but_not_the_run(monkeypatch):
     machine = Machine(Cartridge({}))
     for value in range(20):
         machine.write_ram(0x0800, bytes([value]))
-    assert machine.read_ram(0x0800, 1) == b"\x13" and len(machine._timeline.inputs.packed) <= 100
+    assert (
+        machine.read_ram(0x0800, 1) == b"\x13"
+        and len(machine.simulation.timeline.inputs.packed) <= 100
+    )
     with pytest.raises(SimulationError, match="its past is not kept"):
         machine.save_state()

@@ -7,20 +7,20 @@ from pathlib import Path
 import pygame
 
 from studio2.sim import Machine
-from studio2.sim.play import keyboard, opening
-from studio2.sim.play.choosing import controls_for
+from studio2.sim.play import dropped_files, keyboard
+from studio2.sim.play.game_controls import controls_for
+from studio2.sim.play.rewind_controls import RewindControls
 from studio2.sim.play.session import Session
 from studio2.sim.play.speaker import Speaker
-from studio2.sim.play.travel import Travel
 from studio2.sim.play.window import Window
 
 
 class Player:
     def __init__(self, game="blackjack", keymap=None, **options):
-        machine = Machine(game, **options)
-        opener = functools.partial(opening.open_file, first=machine, system_rom=None)
-        controls, travel = controls_for(machine._roms, game), Travel(machine)
-        self.session = Session(machine, controls, Speaker(), None, travel, keymap, opener)
+        machine = Machine(game, **options).simulation
+        opener = functools.partial(dropped_files.open_file, first=machine.config)
+        controls, rewind = controls_for(machine.config.roms, game), RewindControls(machine)
+        self.session = Session(machine, controls, Speaker(), None, rewind, keymap, opener)
         self.window = Window(self.session)
 
     @property

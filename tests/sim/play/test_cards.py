@@ -7,8 +7,8 @@ from studio2.firmware import load_cartridge
 from studio2.firmware.images.cartridge import checksum
 from studio2.sim import SimulationError
 from studio2.sim.play.card import OURS, UNKNOWN, Card
+from studio2.sim.play.key_labels import PLACEHOLDER
 from studio2.sim.play.keymap import MOVES
-from studio2.sim.play.labels import PLACEHOLDER
 from tests.installed import ROOT
 
 from .player import Player, VirtualPad
@@ -37,7 +37,7 @@ def game(source, display):
 
 def pressed(player):
     player.wait(30)
-    return player.session.travel.keys_pressed()
+    return player.session.rewind.keys_pressed()
 
 
 @pytest.mark.parametrize("path", sorted(OURS.iterdir()), ids=lambda path: path.stem)
@@ -63,7 +63,7 @@ def test_enter_starts_the_chosen_game_and_then_the_card_has_the_keys(game):
     player.wait(150)
     player.type("space", "left")
     assert pressed(player) == ["A3", "B7", "B5"]
-    assert player.session.travel.script()[0].split()[3:5] == ["A3@30:10", "B7@100:10"]
+    assert player.session.rewind.script()[0].split()[3:5] == ["A3@30:10", "B7@100:10"]
     assert player.hint == "Press V, or use the digits."
 
     player.type("tab", "return")

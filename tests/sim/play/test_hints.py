@@ -8,15 +8,15 @@ import pytest
 from studio2.sim import Machine
 from studio2.sim.play.games.blackjack import BlackjackControls
 from studio2.sim.play.games.paddle import PaddleControls
+from studio2.sim.play.key_labels import KeyLabels
 from studio2.sim.play.keymap import KeyMap
-from studio2.sim.play.labels import Labels
 from tests.firmware.blackjack import rules
 from tests.firmware.blackjack.paddle_table import PaddleTable
 from tests.firmware.blackjack.players import PLAYERS
 from tests.firmware.blackjack.screen import Unreadable
 from tests.firmware.blackjack.table import Table
 
-LABELS = Labels(KeyMap())
+LABELS = KeyLabels(KeyMap())
 
 
 class Watched(Machine):

@@ -27,7 +27,7 @@ def test_the_manuals_example_changes_what_it_names_and_no_more(display, own_data
     player.type("i", "lctrl", "escape", "down", "q")
     VirtualPad(player.window).tap("x")
     player.wait(60)
-    assert player.session.travel.keys_pressed() == ["A2", "A5", "A8", "A1", "B0"]
+    assert player.session.rewind.keys_pressed() == ["A2", "A5", "A8", "A1", "B0"]
     assert not player.session.finished
     player.type("m")
     assert "I/K/Left/Right" in player.hint and "quit" not in " ".join(player.session.shortcuts())

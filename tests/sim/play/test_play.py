@@ -10,7 +10,7 @@ from PIL import Image
 from studio2.sim import KeyScript, Machine
 from studio2.sim.history.inputs import Input, Inputs, Keys, Moment
 from studio2.sim.keys import format_presses, key_bits
-from studio2.sim.play.fingers import Fingers
+from studio2.sim.play.key_queue import KeyQueue
 from studio2.sim.play.panel import KEY_RECTS, SIZE
 from tests.firmware.blackjack.paddle_screen import read_paddle
 from tests.firmware.blackjack.screen import Seat, Unreadable, View, read_table, read_title
@@ -22,7 +22,7 @@ from .player import Player
 @given(st.lists(st.tuples(st.integers(0, 40), st.sampled_from(["A1", "B1", "B2", "CLEAR"]))))
 def test_instant_taps_all_arrive_in_order_and_are_saved(taps):
     taps.sort(key=lambda tap: tap[0])
-    fingers, history = Fingers(), [set()]
+    fingers, history = KeyQueue(), [set()]
     for frame in range(60 + 12 * len(taps)):
         for key in (key for at, key in taps if at == frame):
             fingers.touch(key).lifted = True
@@ -40,7 +40,7 @@ def test_digits_alone_play_one_player_blackjack_and_the_script_replays_it(player
     player.type("1", "KP0", "2")
     picture = player.wait(200)
     assert read_table(picture).b.stake == "198"
-    replay = Machine(keys=player.session.travel.script()[0])
+    replay = Machine(keys=player.session.rewind.script()[0])
     replay.run_frames(200)
     assert (replay.picture, replay.read_ram()) == (picture, player.session.machine.read_ram())
 

@@ -18,14 +18,14 @@ from studio2.firmware import load_system_rom
 from studio2.sim import Machine
 from studio2.sim.history.state_file import read_state
 from studio2.sim.play import saved_games
+from studio2.sim.play.rewind_controls import RewindControls
 from studio2.sim.play.saved_games import SavedGames
-from studio2.sim.play.travel import Travel
 from tests.installed import ROOT, optional
 from tests.sim.history import edited
 from tests.terminal import Terminal
 
 from .player import Player
-from .test_travel import needs_a_terminal, outcome, replayed
+from .test_rewind_controls import needs_a_terminal, outcome, replayed
 
 STORED = ROOT / "tests/promises/states"
 
@@ -47,7 +47,7 @@ def played(frames, key="1", **options):
 
 
 def leave(player):
-    player.session.travel.autosave.save()
+    player.session.rewind.autosave.save()
     return outcome(player.machine)
 
 
@@ -76,7 +76,7 @@ def test_a_quick_save_outlasts_the_player_and_a_load_can_be_undone(player):
     for key, wanted in (("F9", saved), ("F6", left), ("F6", saved)):
         press(again, key)
         assert outcome(again.machine) == wanted == replayed(again)
-        assert not again.machine._timeline.held
+        assert not again.machine.timeline.held
     assert "Nothing is saved" in press(Player("blackjack-paddle"), "F9")
 
 
@@ -123,7 +123,7 @@ def test_a_save_belongs_to_the_system_rom(display):
 
 def test_a_save_belongs_to_a_designs_program(source):
     def folder(design):
-        return SavedGames(Machine(design=design)).folder
+        return SavedGames(Machine(design=design).simulation.config).folder
 
     text = Path(edited.__file__).read_text()
     other = source(text.replace("F8 80 A1", "F8 81 A1"), "other.py")
@@ -142,7 +142,7 @@ def later(state):
 @pytest.mark.parametrize("key", ["F6", "F9"])
 def test_what_cannot_be_read_is_named_and_kept(display, monkeypatch, spoil, reason, key):
     press(first := played(20), "F5")
-    [path] = first.session.travel.saved_games.folder.iterdir()
+    [path] = first.session.rewind.saved_games.folder.iterdir()
     path.write_bytes(contents := spoil(path.read_bytes()))
     monkeypatch.setattr(saved_games, "MOST_SAVES", 0)
     player = Player()
@@ -176,7 +176,7 @@ def test_our_games_keep_their_folders_when_their_roms_change(path):
     """If this fails, add the released ROM to `RELEASED_ROMS`."""
     machine, name = Machine.from_state(path), "blackjack" + "-paddle" * ("paddle" in path.name)
     now = Machine(name, console=read_state(path).console)
-    assert SavedGames(machine).folder == SavedGames(now).folder
+    assert SavedGames(machine.simulation.config).folder == SavedGames(now.simulation.config).folder
 
 
 def test_a_game_that_cannot_be_written_can_still_be_had_in_this_run(display, own_data_folder):
@@ -190,12 +190,12 @@ def test_a_game_that_cannot_be_written_can_still_be_had_in_this_run(display, own
 
 
 def run_of(frames, *, rewinds=0):
-    travel = Travel(machine := Machine(keys="A1@0"))
+    rewind = RewindControls(machine := Machine(keys="A1@0").simulation)
     machine.run_frames(frames)
     for _ in range(rewinds):
-        travel.rewind(2)
+        rewind.rewind(2)
         machine.run_frames(1)
-    return travel.autosave.save()
+    return rewind.autosave.save()
 
 
 def test_short_runs_and_rewinds_do_not_crowd_out_the_longest_or_the_last_twenty():
@@ -230,39 +230,39 @@ def test_no_game_is_lost_by_several_players(tmp_path_factory, steps):
     """Whatever was saved or left is afterwards a save, or on the way to one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STUDIO2_DATA", str(tmp_path_factory.mktemp("data")))
-        players, games = [Travel(Machine()) for _ in range(3)], []
+        players, games = [RewindControls(Machine().simulation) for _ in range(3)], []
 
-        def must_keep(travel):
-            if travel.keys_pressed():
-                games.append((travel.machine.frame, outcome(travel.machine)))
+        def must_keep(rewind):
+            if rewind.keys_pressed():
+                games.append((rewind.machine.frame, outcome(rewind.machine)))
 
         for number, action, amount in steps:
-            travel = players[number]
+            rewind = players[number]
             if action == "play":
-                travel.machine.press(key := f"{'AB'[amount % 2]}{amount % 3}")
-                travel.machine.run_frames(amount)
-                travel.machine.release(key)
-                travel.machine.run_frames(1)
-            elif action == "F6" and (saves := travel.other_games()):
-                must_keep(travel)
-                travel.load(saves[amount % len(saves)], None)
-            elif action == "F9" and travel.saved_games.latest_quick_save():
-                must_keep(travel)
-                travel.quick_load(None)
+                rewind.machine.press(key := f"{'AB'[amount % 2]}{amount % 3}")
+                rewind.machine.run_frames(amount)
+                rewind.machine.release(key)
+                rewind.machine.run_frames(1)
+            elif action == "F6" and (saves := rewind.other_games()):
+                must_keep(rewind)
+                rewind.load(saves[amount % len(saves)], None)
+            elif action == "F9" and rewind.saved_games.latest_quick_save():
+                must_keep(rewind)
+                rewind.quick_load(None)
             elif action == "rewind":
-                must_keep(travel)
-                travel.rewind(amount)
-                travel.machine.run_frames(1)
+                must_keep(rewind)
+                rewind.rewind(amount)
+                rewind.machine.run_frames(1)
             elif action == "drop":
-                must_keep(travel)
-                travel.start(Machine())
+                must_keep(rewind)
+                rewind.start(Machine().simulation)
             elif action in ("F5", "tick", "quit"):
-                must_keep(travel)
-                travel.quick_save() if action == "F5" else travel.autosave.save()
+                must_keep(rewind)
+                rewind.quick_save() if action == "F5" else rewind.autosave.save()
             if action in ("quit", "kill"):
-                players[number] = Travel(Machine())
+                players[number] = RewindControls(Machine().simulation)
 
-        paths = [save.path for save in SavedGames(Machine()).saves()]
+        paths = [save.path for save in SavedGames(Machine().simulation.config).saves()]
         for frame, game in games:
             assert any(passes_through(path, frame, game) for path in paths)
 
@@ -270,7 +270,7 @@ def test_no_game_is_lost_by_several_players(tmp_path_factory, steps):
 def passes_through(path, frame, game):
     machine = Machine.from_state(path)
     if machine.frame > frame:
-        machine._timeline.rewind(frame)
+        machine.simulation.timeline.rewind(frame)
     return outcome(machine) == game
 
 
@@ -282,7 +282,7 @@ def wait_until(condition):
 
 
 def has_key(path, key):
-    return key in Travel(Machine.from_state(path)).keys_pressed()
+    return key in RewindControls(Machine.from_state(path).simulation).keys_pressed()
 
 
 @needs_a_terminal

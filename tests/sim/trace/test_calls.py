@@ -2,9 +2,9 @@
 
 import pytest
 
-from studio2.sim import KeyScript
+from studio2.sim.config import make_config
 from studio2.sim.debug.debugger import Debugger
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from tests.installed import ROOT
 
 from .reading import label
@@ -134,7 +134,7 @@ CONVENTIONS = {"standard": STANDARD, "counters": COUNTERS, "marks": MARKS, "ours
 
 class Session:
     def __init__(self, path, capsys):
-        self.bench = Bench(Setup.load(str(path), None, KeyScript()))
+        self.bench = ProbedSimulation(make_config(str(path)))
         self._debugger, self._capsys = Debugger(self.bench), capsys
 
     def do(self, *commands):
@@ -143,7 +143,7 @@ class Session:
             self._capsys.readouterr()
             self._debugger.run_script([command], "test")
         text = self._capsys.readouterr().out
-        shared, names = self.bench.shared, self.bench.setup.names
+        shared, names = self.bench.shared, self.bench.symbols
         return text and names.label(
             shared.bytecode if self._debugger.in_bytecode else shared.fetched
         )

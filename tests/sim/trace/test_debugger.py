@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from studio2.cli import main
-from studio2.sim import KeyScript, Machine
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim import Machine
+from studio2.sim.config import make_config
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from tests.installed import ROOT
 from tests.terminal import Terminal
 
@@ -69,7 +70,7 @@ def test_stepping_a_cpu_held_in_reset_gives_up(debug):
 def test_memory_is_shown_as_the_gateware_reads_it(source, cartridge):
     code = " org 0\n dis\n db 0\nloop: ghi r4\n plo r4\n lda r4\n"
     rom = source(code + " ghi r4\n adi 1\n phi r4\n br loop")
-    bench = Bench(Setup.load(cartridge, rom, KeyScript()))
+    bench = ProbedSimulation(make_config(cartridge, rom))
     bench.poke(0x800, bytes(range(1, 256)) * 2)
     pages = set()
     while len(pages) < 256:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from studio2.cli import main
-from studio2.hdl.facts import CONSOLES
+from studio2.hdl.spec import CONSOLES
 from studio2.sim.engine.probe import Probe
 from studio2.sim.trace import formats, waves
 from tests.installed import ROOT, optional_module
@@ -91,7 +91,7 @@ def test_each_edge_of_the_clock_is_at_its_nearest_nanosecond(small_blocks, sourc
     rom = source(bytes(2048), "idle.bin")
     words = f"none --console {console} --system-rom {rom} --from-frame 1 --clocks 70001"
     edges = read(trace(f"{words} --signals clk"))["clk"]
-    half = Fraction(10**9, 2 * CONSOLES[console].raster.clock_hz)
+    half = Fraction(10**9, 2 * CONSOLES[console].clock_hz)
     first = round(edges[0][0] / half)
     halves = range(first, first + 2 * 70_001)
     assert edges == [(int(n * half + Fraction(1, 2)), 1 - n % 2) for n in halves]

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio2.cli import main
-from studio2.sim import KeyScript
+from studio2.sim.config import make_config
 from studio2.sim.debug import expressions
 from studio2.sim.debug.debugger import Debugger
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from tests.installed import ROOT
 from tests.terminal import Terminal
 
@@ -102,7 +102,7 @@ def test_a_changed_register_takes_effect_in_the_next_instruction(debug):
 
 @pytest.fixture(scope="module")
 def bench():
-    return Bench(Setup.load("none", None, KeyScript()))
+    return ProbedSimulation(make_config("none"))
 
 
 NUMBERS = st.integers(0, 0xFFFF).map(hex)
@@ -197,7 +197,7 @@ def test_the_manuals_profile(debug):
 
 
 def test_completion(counter):
-    debugger = Debugger(Bench(Setup.load(counter, None, KeyScript())))
+    debugger = Debugger(ProbedSimulation(make_config(counter)))
     assert debugger.complete_line("", "reverse-c") == [
         f"reverse-{n}" for n in ("clock", "continue", "cycle")
     ]

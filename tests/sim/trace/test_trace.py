@@ -10,13 +10,14 @@ from xml.etree import ElementTree
 import pytest
 
 from studio2.cli import main
+from studio2.files.writing import Outputs
 from studio2.firmware import assemble
-from studio2.firmware.files.writing import Outputs
 from studio2.sim import KeyScript, Machine
-from studio2.sim.engine.library import open_console
+from studio2.sim.config import make_config
+from studio2.sim.design import open_design
 from studio2.sim.engine.probe import Probe
-from studio2.sim.trace.bench import Bench, Setup
 from studio2.sim.trace.formats import Trace
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.trace.window import Window
 from tests.installed import ROOT
 from tests.terminal import hear_ctrl_c, wait_for_output
@@ -61,14 +62,17 @@ def test_the_trace_is_the_pins_and_registers_of_an_ordinary_run():
             assert tuple(waves.at(f"cpu.r{n:x}", clock) for n in range(16)) == machine.registers.r
             assert waves.at("cpu.d", clock) == machine.registers.d
         machine.run_clocks(1)
-        assert machine._model.pins() == {
+        assert machine.simulation.model.pins() == {
             p: waves.at(p, clock) for p in ("video", "sync_n", "speaker")
         }
 
 
 @pytest.mark.parametrize("suffix", [*FORMATS, ".txt", ".svg"])
 def test_tracing_does_not_change_a_run(suffix):
-    bench, machine = Bench(Setup.load("blackjack", None, KeyScript(KEYS))), Machine(keys=KEYS)
+    bench, machine = (
+        ProbedSimulation(make_config("blackjack", keys=KeyScript(KEYS))),
+        Machine(keys=KEYS),
+    )
     bench.run_frames(69)
     end = bench.clocks + (2000 if suffix == ".svg" else 4 * FRAME)
     with Outputs() as outputs:
@@ -174,7 +178,7 @@ def test_the_tours_diagrams_are_up_to_date():
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_old_files(counter, options, message, capsys):
-    Bench(Setup.load("none", None, KeyScript()))  # any build's message comes now
+    ProbedSimulation(make_config("none"))  # any build's message comes now
     Path("t.vcd").write_text("old")
     capsys.readouterr()
     assert main(["trace", counter, "-o", "t.vcd", *options.split()])
@@ -209,13 +213,13 @@ def test_an_interrupted_trace_is_readable(suffix):
 
 @pytest.mark.parametrize("console", ["studio2", "studio3", "visicom"])
 def test_a_waveforms_time_is_exact_after_a_hundred_hours(console):
-    probe, seconds = Probe(open_console(console)), 100 * 3600
-    probe._c.s2_finish_recording(probe._handle, seconds * probe.description.raster.clock_hz)
+    probe, seconds = Probe(open_design(console).compiled), 100 * 3600
+    probe._c.s2_finish_recording(probe._handle, seconds * probe.compiled.spec.clock_hz)
     assert probe.take_vcd().decode() == f"#{seconds * 10**9}\n"
 
 
 @pytest.mark.parametrize("console", ["studio2", "studio3"])
 def test_every_signal_of_ours_has_a_name(console):
     """Amaranth cannot tell that of one that is assigned in a tuple."""
-    names = Machine(console=console)._model.description.signals
+    names = Machine(console=console).simulation.model.compiled.signals
     assert [name for name in names if re.search(r"(^|\.)(signal|like)(_\d+)?$", name)] == []

@@ -12,10 +12,10 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from studio2.firmware import load_cartridge, load_system_rom
-from studio2.hdl.facts import CONSOLES
+from studio2.hdl.spec import CONSOLES
 from studio2.sim.bench.card import card_rom
-from studio2.sim.output import verilog
-from studio2.sim.output.yosys import run_yosys
+from studio2.sim.export import verilog
+from studio2.sim.export.yosys import run_yosys
 from tests.installed import ROOT
 
 BINARY = [

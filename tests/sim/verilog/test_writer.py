@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from studio2.sim import SimulationError
-from studio2.sim.output.verilog import design_verilog
+from studio2.sim.export.verilog import design_verilog
 from tests.hdl.formal.rules import yosys
 from tests.installed import optional
 from tests.sim.engine import designs

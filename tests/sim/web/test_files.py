@@ -10,7 +10,7 @@ from PIL import Image
 
 from studio2.firmware import FirmwareError, load_cartridge, load_system_rom
 from studio2.firmware.images.formats import write_hex, write_raw, write_st2
-from studio2.hdl.facts import CARTRIDGE_PAGES
+from studio2.hdl.spec import CARTRIDGE_PAGES
 from studio2.sim import Machine
 from tests.firmware.blackjack.paddle_screen import read_paddle
 from tests.firmware.blackjack.screen import read_table
@@ -108,7 +108,7 @@ def test_a_system_rom_is_opened_and_stays_in(visit):
     assert len(set(machine.picture.data)) > 50  # so this one shows the cartridge's own bytes
     visitor.open("mine.rom", rom, "system-rom")
     visitor.until_text("#file", "no source")
-    visitor.open("game.bin", write_raw(machine._roms.pages))
+    visitor.open("game.bin", write_raw(machine.simulation.config.roms.pages))
     visitor.until(lambda: visitor.picture == machine.picture)
 
 

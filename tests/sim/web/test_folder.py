@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio2.firmware.files.writing import OutputError
+from studio2.files.writing import OutputError
 from studio2.sim.web.folder import write_site
 from studio2.sim.web.manifest import NAME
 from tests.installed import ROOT

@@ -9,7 +9,7 @@ import pytest
 from amaranth.hdl import Signal
 
 from studio2.hdl import CDP1861
-from studio2.sim.engine.design import Design
+from studio2.sim.design import open_design
 from studio2.sim.web import wasm
 from tests.installed import ROOT
 from tests.promises.page.record import PICTURE
@@ -48,7 +48,7 @@ def later_model(site):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(CDP1861, "elaborate", planted)
-        return wasm.compiled(Design.console("studio2").header())
+        return wasm.compiled(open_design("studio2").translation.header)
 
 
 def with_other_roms(site):
@@ -153,7 +153,7 @@ def test_a_game_of_version_1_goes_on_after_a_change_of_timing_and_of_roms(visit,
 
 
 def test_another_model_whose_replay_arrives_keeps_the_past(visit, site):
-    model = wasm.compiled(Design.console("studio2").header() + "// gives it another key\n")
+    model = wasm.compiled(open_design("studio2").translation.header + "// gives it another key\n")
     assert model != (site / "studio2.wasm").read_bytes()
     visitor = visit()
     deal(visitor)

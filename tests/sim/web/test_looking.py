@@ -6,8 +6,9 @@ import pytest
 
 from studio2.cli import main
 from studio2.sim import KeyScript
-from studio2.sim.trace.bench import Bench, Setup
+from studio2.sim.config import make_config
 from studio2.sim.trace.diagram import format_value
+from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.web.tour import STOPS
 from tests.installed import ROOT
 from tests.sim.trace.waves import Waves
@@ -39,7 +40,7 @@ EVERY_PIXEL = """async (on) => {
 
 
 def bench_at(clock, keys="", console=None):
-    bench = Bench(Setup.load("blackjack", None, KeyScript(keys), console=console))
+    bench = ProbedSimulation(make_config("blackjack", keys=KeyScript(keys), console=console))
     bench.seek(clock)
     return bench
 
@@ -218,7 +219,7 @@ def test_another_design(visit, make_site, design):
     visitor = visit(make_site("--design", name))
     visitor.until(lambda: visitor.moment[0] > 10)
     visitor.click("Pause")
-    bench = Bench(Setup.load(None, None, KeyScript(), design=name))
+    bench = ProbedSimulation(make_config(design=name))
     bench.seek(visitor.moment[1])
     assert visitor.signals == shown(bench, visitor.signals)
     assert set(bench.signals.presets["ports"]) <= set(visitor.signals)

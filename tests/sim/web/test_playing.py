@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio2.hdl.facts import KEYS
+from studio2.hdl.spec import KEYS
 from studio2.sim import KeyScript, Machine
 from studio2.sim.keys import key_bits
-from studio2.sim.play.fingers import Fingers
+from studio2.sim.play.key_queue import KeyQueue
 from tests.firmware.blackjack.paddle_screen import read_paddle
 from tests.promises.scripts import script as random_script
 
@@ -82,7 +82,10 @@ def test_a_thousand_frames_of_pictures_and_sound_are_the_native_ones(visit, game
     wanted = [[zlib.crc32(frame.picture.data), zlib.crc32(frame.sound)] for frame in frames]
     keys = [key_bits(script.keys_at(frame)) for frame in range(1000)]
     assert len({picture for picture, _ in wanted}) > 20
-    assert visit().page.evaluate(RUN, [machine._roms.cartridge.title, console, keys]) == wanted
+    assert (
+        visit().page.evaluate(RUN, [machine.simulation.config.roms.cartridge.title, console, keys])
+        == wanted
+    )
 
 
 def test_a_hand_by_keyboard_is_rewound_kept_and_replayed(visit):
@@ -201,7 +204,7 @@ def test_taps_reach_the_console_as_they_do_in_the_window(visit):
     @settings(max_examples=25)
     @given(st.lists(st.lists(st.sampled_from(["A1", "B1", "CLEAR"]), max_size=2), min_size=30))
     def check(taps):
-        fingers, wanted = Fingers(), []
+        fingers, wanted = KeyQueue(), []
         for frame, keys in enumerate(taps):
             for key in keys:
                 fingers.touch(key).lifted = True

@@ -16,7 +16,7 @@ from studio2.cli import main
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.hdl import CDP1802
 from studio2.sim import Machine
-from studio2.sim.engine.design import Design
+from studio2.sim.design import Design
 from studio2.sim.web.design_contents import foreign_roms, holds_only
 from studio2.sim.web.server import Server
 from tests.installed import ROOT, optional_module
@@ -115,10 +115,10 @@ def test_a_rom_is_found_however_it_is_written(rom, name):
             m.d.comb += [cpu.data_in.eq(rom(m, cpu.ma)), self.q.eq(cpu.q)]
             return m
 
-    survey = Design(Computer).survey()
-    [found] = foreign_roms(survey, [])
+    info = Design(Computer).info
+    [found] = foreign_roms(info, [])
     assert found.startswith(name)
-    assert not foreign_roms(survey, [dict(enumerate(ROM[:32]))])
+    assert not foreign_roms(info, [dict(enumerate(ROM[:32]))])
 
 
 @pytest.mark.slow
@@ -164,14 +164,14 @@ def test_another_system_rom_needs_the_flag(web, source, tmp_path, is_inside_cart
 
 
 @pytest.mark.slow
-def test_a_designs_rom_needs_the_flag_and_goes_with_its_site(web, source, tmp_path, monkeypatch):
-    monkeypatch.setenv("VIP_ROM", str(source(ROM, "x.rom")))
-    design, site = ["--design", ROOT / "examples/vip.py:Vip"], tmp_path / "site"
+def test_a_designs_rom_needs_the_flag_and_goes_with_its_site(web, source, tmp_path):
+    design = ["--design", ROOT / "examples/vip.py:Vip", "--load", f"rom={source(ROM, 'x.rom')}"]
+    site = tmp_path / "site"
     status, said = web(*design)
-    assert status == 1 and re.search("memory rom of Vip.*memory ram.*--publish roms$", said)
+    assert status == 1 and re.search("`program`: what --load puts in rom;.*--publish roms$", said)
     assert not site.exists()
     status, said = web(*design, "--publish", "roms")
-    assert status == 0 and "memory rom of Vip" in said and ROM in everything(site)
+    assert status == 0 and "--load puts in rom" in said and ROM in everything(site)
     status, said = web()
     assert status == 0 and "own.wasm" in said and ROM[:16] not in everything(site)
 

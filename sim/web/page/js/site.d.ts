@@ -54,6 +54,8 @@ interface Facts {
 interface Machine {
   title: string;
   family: string;
+  memories: Segment[];
+  loads: Segment[];
   clockHz: number;
   frameClocks: number;
   firstLine: number;
@@ -146,3 +148,6 @@ interface Stop {
   span: number;
   signals: string[];
 }
+
+/** Bytes for a memory, in base 64, after their offset in a snapshot. */
+type Segment = [number, string];

@@ -1,4 +1,4 @@
-// Turns key events, which come at any time, into presses of whole frames, as sim/play/fingers.py.
+// Turns key events, which come at any time, into presses of whole frames, as sim/play/key_queue.py.
 
 /** Whoever made it sets `lifted` when the finger comes off.
  * @typedef {{ key: string, lifted: boolean }} Finger */

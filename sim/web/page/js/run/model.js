@@ -59,8 +59,26 @@ export class Model {
     return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
+  /** The ROMs go over the design's own memories, and what `--load` gave goes over both.
+   * @type {(systemRom: string | null, pages: Game["pages"]) => void} */
+  powerOn(systemRom, pages) {
+    this.fill(this.machine.memories);
+    this.loadRoms(systemRom, pages);
+    this.fill(this.machine.loads);
+    this.c.s2_power_on(this.handle);
+  }
+
+  /** @param {Segment[]} segments */
+  fill(segments) {
+    for (const [offset, text] of segments) {
+      const data = fromBase64(text);
+      this.bytes(this.scratch).set(data);
+      this.c.s2_fill(this.handle, offset, this.scratch, data.length);
+    }
+  }
+
   /** @type {(systemRom: string | null, pages: Game["pages"]) => void} */
-  load(systemRom, pages) {
+  loadRoms(systemRom, pages) {
     const { pageSize, slotPages } = this.facts;
     if (systemRom) {
       const image = fromBase64(systemRom);

@@ -34,7 +34,7 @@ export class Session {
     const machine = site.machines[on];
     const spare = async () => {
       const model = await Model.create(await moduleOf(on, machine.title), site.facts, machine);
-      model.load(game.on[on].systemRom, game.pages);
+      model.powerOn(game.on[on].systemRom, game.pages);
       return new Runner(model, history);
     };
     return new Session(site, game, on, await spare(), await spare(), spare);

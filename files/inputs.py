@@ -1,0 +1,65 @@
+"""Which files a command has read, so that it never writes over one.
+
+Python reports each `open`, so this knows of includes, and of whatever a user's design reads.
+"""
+
+import contextlib
+import functools
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+_read: ContextVar[set[str] | None] = ContextVar("read", default=None)
+
+
+@contextlib.contextmanager
+def tracking_inputs(*, enabled: bool = True) -> Iterator[None]:
+    """Wraps a whole command; or, not `enabled`, a look at an old output."""
+    _listen()
+    token = _read.set(set() if enabled else None)
+    try:
+        yield
+    finally:
+        _read.reset(token)
+
+
+def is_input(path: Path) -> bool:
+    """Under any of its names. A file that was redirected to standard input counts."""
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    if not stat.S_ISREG(status.st_mode):
+        return False
+    return any(_is_same(status, source) for source in (0, *(_read.get() or ())))
+
+
+def allow_overwrite(path: Path) -> None:
+    """Lets a file that has been read be replaced after all."""
+    if read := _read.get():
+        status = path.stat()
+        read -= {source for source in read if _is_same(status, source)}
+
+
+def _is_same(status: os.stat_result, source: int | str) -> bool:
+    try:
+        return os.path.samestat(status, os.stat(source))  # noqa: PTH116
+    except (OSError, ValueError):
+        return False
+
+
+@functools.cache
+def _listen() -> None:
+    sys.addaudithook(_note)
+
+
+def _note(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and (read := _read.get()) is not None:
+        path, _, flags = arguments
+        if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+            with contextlib.suppress(OSError):  # the current folder may have gone
+                read.add(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100

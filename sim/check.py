@@ -1,0 +1,147 @@
+"""Runs a compiled model beside Amaranth's own simulator, and compares them in every clock."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from amaranth.hdl import Value
+from amaranth.sim import Simulator
+
+from studio2.hdl import spec
+
+from .config import RunConfig
+from .engine.model import Model
+from .engine.ports import KEY_PORTS
+from .engine.translate.amaranth_internals import simulated_design
+from .engine.translate.design_info import DesignInfo
+from .errors import SimulationError
+from .keys import key_bits
+from .memory_contents import loaded_memories
+
+
+class Mismatch(SimulationError):
+    def __init__(self, clock: int, name: str, ours: object, theirs: object) -> None:
+        shown = (f"{value:X}" if isinstance(value, int) else value for value in (ours, theirs))
+        super().__init__(
+            "clock {}: {} is {} in the compiled model, but {} in Amaranth's simulator; "
+            "see Checking the model, in docs/engine.md".format(clock, name, *shown)
+        )
+
+
+class Checker:
+    """The same design in both simulators, at power-on. It runs once."""
+
+    def __init__(self, config: RunConfig) -> None:
+        with config.design.component() as part:
+            self._simulator: Any = Simulator(part)
+            self._info = info = DesignInfo(part, simulated_design(self._simulator))
+        self._keys, self.compiled = config.keys, config.compiled
+        self._model, self._skimmer = config.power_on(Model), config.power_on(Model)
+        self._rows = list(_loaded_rows(info, config))
+        self._skimmed_to: int | None = None
+
+        places, cpu = self.compiled.signals, info.cpu
+        rows: Any = info.cpu_info.scratch_pad
+        values: dict[str, Value] = dict(info.signals)
+        values |= {info.name(cpu, f"r{number:x}"): rows[number] for number in range(rows.depth)}
+        self._watched = [(name, values[name], place) for name, place in places.items()]
+
+    def run(
+        self,
+        clocks: int,
+        inputs: Callable[[int], Mapping[str, int]] = lambda clock: {},
+    ) -> None:
+        """Raises `Mismatch` at the first difference. `inputs` gives the changes in each clock."""
+
+        async def bench(amaranth: Any) -> None:
+            self._drive(amaranth, {"ce": 1} | _key_ports(0))
+            for row, value in self._rows:
+                amaranth.set(row, value)
+            down = 0
+            for clock in range(clocks):
+                before, down = down, key_bits(self._keys.keys_at(self._model.frames))
+                self._change_inputs(amaranth, before, down, inputs(clock))
+                self._compare_signals(amaranth, self._model)
+                self._start_skimming()
+                self._clock(amaranth)
+                if self._skimmed_to == clock + 1:
+                    self._compare_skimmed(amaranth)
+            self._compare_signals(amaranth, self._model)
+            for name, ours, theirs in self._memories(amaranth):
+                if ours != theirs:
+                    raise Mismatch(clocks, name, ours, theirs)
+
+        self._simulator.add_testbench(bench)
+        self._simulator.run()
+
+    def _drive(self, amaranth: Any, levels: Mapping[str, int]) -> None:
+        for name, level in levels.items():
+            if name in self._info.inputs:
+                amaranth.set(self._info.inputs[name], level)
+
+    def _change_inputs(
+        self, amaranth: Any, before: int, down: int, others: Mapping[str, int]
+    ) -> None:
+        changed = _key_ports(before ^ down)
+        keys = {name: level for name, level in _key_ports(down).items() if changed[name]}
+        self._drive(amaranth, keys)
+        self._model.set_keys(down)
+        self._drive(amaranth, others)
+        for name, level in others.items():
+            self._model.set_input(name, level)
+        if keys or others:
+            self._skimmed_to = None
+
+    def _clock(self, amaranth: Any) -> None:
+        outputs, now = self._info.outputs, self._model.clocks
+        amaranth.set(self._info.clock, 0)
+        names = (name for name in self._info.console_outputs if name in outputs)
+        pins = {name: amaranth.get(outputs[name]) & 1 for name in names}
+        amaranth.set(self._info.clock, 1)
+        self._model.run(1)
+        heard = self._model.pins()
+        for name, level in pins.items():
+            if heard[name] != level:
+                raise Mismatch(now, name, heard[name], level)
+
+    def _compare_signals(self, amaranth: Any, model: Model) -> None:
+        model.observe()
+        for name, value, place in self._watched:
+            theirs = amaranth.get(value) & (1 << place.width) - 1
+            if (ours := model.value(place)) != theirs:
+                raise Mismatch(model.clocks, name, ours, theirs)
+
+    def _start_skimming(self) -> None:
+        """Runs a copy through a whole machine cycle at once, which is how long runs go."""
+        model, compiled = self._model, self.compiled
+        if self._skimmed_to is None and not model.value(compiled.signals[f"{compiled.cpu}clock"]):
+            self._skimmer.restore(model.snapshot())
+            self._skimmed_to = end = model.clocks + spec.CYCLE_CLOCKS
+            while self._skimmer.clocks < end:
+                self._skimmer.run(end - self._skimmer.clocks)
+
+    def _compare_skimmed(self, amaranth: Any) -> None:
+        self._skimmed_to = None
+        if self._skimmer.snapshot() != self._model.snapshot():
+            self._compare_signals(amaranth, self._skimmer)
+            what = "a memory, the picture or the sound"
+            raise Mismatch(self._model.clocks, what, "one thing", "another")
+
+    def _memories(self, amaranth: Any) -> Iterator[tuple[str, int, int]]:
+        rows: Any
+        for name, rows in self._info.memories.items():
+            for address in range(rows.depth):
+                row = Value.cast(rows[address])
+                theirs = amaranth.get(row) & (1 << len(row)) - 1
+                yield f"{name}[{address:X}]", self._model.row(name, address), theirs
+
+
+def _loaded_rows(info: DesignInfo, config: RunConfig) -> Iterator[tuple[Any, int]]:
+    """For Amaranth's simulator, which starts with each memory's `init`."""
+    for name, rows in loaded_memories(info, config).items():
+        memory: Any = info.memories[name]
+        yield from ((Value.cast(memory[address]), value) for address, value in rows.items())
+
+
+def _key_ports(down: int) -> dict[str, int]:
+    ports = enumerate(KEY_PORTS)
+    return {name: down >> spec.PAD_KEYS * n & (1 << spec.PAD_KEYS) - 1 for n, name in ports}

@@ -1,0 +1,187 @@
+"""All that decides a run: a design, the contents of its memories, its keys and its labels."""
+
+import dataclasses
+import functools
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from studio2.firmware import Cartridge, Program, assemble
+from studio2.firmware.images.reading import is_source
+from studio2.firmware.images.rom_layouts import rom_layout_of
+from studio2.firmware.images.roms import NO_ROMS, CartridgeSource, Roms, SystemRomSource, load_roms
+from studio2.firmware.images.symbol_file import read_symbol_file
+from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.hdl.spec import DEFAULT_CONSOLE, MachineSpec
+
+from .design import Design, DesignSource, open_design
+from .engine.compiled_model import CompiledModel
+from .engine.memories import Segment
+from .engine.model import Model
+from .errors import SimulationError
+from .history.state_file import State
+from .keys import KeyScript
+from .loads import LoadRequest, read_loads
+
+_Model = TypeVar("_Model", bound=Model)
+
+
+class SymbolSources(NamedTuple):
+    """Where a run's labels come from, besides our own ROMs and the design's `program`."""
+
+    cartridge: str | None = None
+    system_rom: Path | None = None
+    syntax: str | None = None
+    programs: tuple[Program, ...] = ()
+    labels: tuple[dict[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class RunConfig:
+    design: Design
+    roms: Roms = NO_ROMS
+    loads: tuple[Segment, ...] = ()
+    keys: KeyScript = field(default_factory=KeyScript)
+    symbol_sources: SymbolSources = field(default_factory=SymbolSources)
+    #: What the memories started with when a state was saved, in place of their `init` now.
+    saved_memories: tuple[Segment, ...] = ()
+
+    @property
+    def spec(self) -> MachineSpec:
+        return self.design.spec
+
+    @property
+    def console(self) -> str:
+        """The one whose ROM files it takes."""
+        return self.spec.rom_layout.console if self.spec.rom_layout else DEFAULT_CONSOLE
+
+    @functools.cached_property
+    def compiled(self) -> CompiledModel:
+        compiled = self.design.compiled
+        saved = {each.memory: each for each in self.saved_memories}
+        memories = tuple(saved.get(each.memory, each) for each in compiled.initial_memories)
+        return dataclasses.replace(compiled, initial_memories=memories)
+
+    def power_on(self, kind: type[_Model]) -> _Model:
+        return kind(self.compiled, self.roms, self.loads)
+
+    def is_same_machine(self, other: "RunConfig") -> bool:
+        """Whether the two have the same model, with the same in its memories at power-on."""
+        ours, theirs = (
+            (each.compiled.functions, each.compiled.initial_memories, each.loads)
+            for each in (self, other)
+        )
+        return ours == theirs and self.roms.same_bytes_as(other.roms)
+
+    def find_symbols(self, *, only_builtin: bool = False) -> SymbolTable:
+        """A ROM's labels count only where the machine holds its bytes."""
+        model, sources = (
+            self.power_on(Model),
+            SymbolSources() if only_builtin else self.symbol_sources,
+        )
+
+        def read(address: int, length: int) -> bytes:
+            return bytes(byte or 0 for byte in model.read(address, length))
+
+        roms = sources.cartridge, sources.system_rom, sources.syntax, self.console
+        symbols = SymbolTable.found_in(read, *roms)
+        program = None if only_builtin else self.design.program
+        if program and not self._replaces_program():
+            symbols.add_program(program)
+        for program in sources.programs:
+            symbols.add_program(program)
+        for labels in sources.labels:
+            symbols.add_labels(labels)
+        return symbols
+
+    def _replaces_program(self) -> bool:
+        """Whether any byte that the design gives its memories has made way for another."""
+        own = {each.memory: each.data for each in self.design.compiled.initial_memories}
+        return any(
+            before and before != after
+            for memory, offset, data in (*self.compiled.initial_memories, *self.loads)
+            for before, after in zip(own[memory][offset:], data, strict=False)
+        )
+
+
+def make_config(
+    cartridge: CartridgeSource = None,
+    system_rom: SystemRomSource = None,
+    *,
+    design: "DesignSource | None" = None,
+    console: str | None = None,
+    keys: KeyScript | None = None,
+    load: Iterable[LoadRequest] = (),
+    symbols: Iterable[Path] = (),
+    base: RunConfig | None = None,
+    **reading: Any,
+) -> RunConfig:
+    """`reading` is as for `load_cartridge`. Whatever is not named comes from `base`, if given."""
+    base = base or RunConfig(_choose_design(design, console))
+    spec, syntax = base.spec, reading.get("syntax")
+    if (cartridge, system_rom) != (None, None) and not spec.rom_layout:
+        what = "cartridge slot" if cartridge else "Studio II memory map, to hold a system ROM"
+        raise SimulationError(f"this design has no {what}; fill its memories with --load NAME=FILE")
+    roms = load_roms(
+        cartridge or base.roms.cartridge,
+        system_rom if system_rom is not None else base.roms.system_rom,
+        base.console,
+        defaults=spec.default_cartridge is not None,
+        **reading,
+    )
+    sizes = rom_layout_of(base.console).system_rom_sizes
+    if roms.system_rom is not None and len(roms.system_rom) not in sizes:
+        allowed = " or ".join(map(str, sizes))
+        raise SimulationError(f"a system ROM has {allowed} bytes, not {len(roms.system_rom)}")
+    chosen, requests = base.design.for_cartridge(roms.pages), list(load)
+    segments, programs = (
+        read_loads(requests, chosen.info.memory_shapes(), syntax) if requests else (base.loads, ())
+    )
+
+    files = list(symbols)
+    programs += tuple(assemble(f, syntax=syntax, full_memory=True) for f in files if is_source(f))
+    if cartridge is None and base.roms.cartridge is None:
+        cartridge = spec.default_cartridge
+    sources = SymbolSources(
+        None if cartridge is None or isinstance(cartridge, Cartridge) else os.fspath(cartridge),
+        None if system_rom is None or isinstance(system_rom, bytes) else Path(system_rom),
+        syntax,
+        programs,
+        tuple(read_symbol_file(file) for file in files if not is_source(file)),
+    )
+    keys = base.keys if keys is None else keys
+    return RunConfig(chosen, roms, segments, keys, sources, base.saved_memories)
+
+
+def config_of_state(
+    state: State, design: "DesignSource | None" = None, *, replay: bool = False
+) -> RunConfig:
+    """A console's state may go into a design too, if that holds the same console.
+
+    A `replay` keeps what was loaded, but takes the design's memories as they now are.
+    """
+    chosen = open_design(state.console if design is None else design)
+    if state.design is not None and chosen.spec.portable_states:
+        raise SimulationError(
+            f"this state is of the design {state.design[:40]}, which it does not hold; "
+            f"name that too, as with --design FILE.py:{state.design[:40]}"
+        )
+    chosen = chosen.for_console(state.console).for_cartridge(state.roms.pages)
+    memories = () if replay else state.initial_memories
+    config = RunConfig(chosen, state.roms, state.loads, state.script, saved_memories=memories)
+    if state.roms != NO_ROMS and config.console != state.console:
+        raise SimulationError(
+            f"this state is of a {state.console}, not a {config.console}; "
+            "load it into the same machine"
+        )
+    return config
+
+
+def _choose_design(design: "DesignSource | None", console: str | None) -> Design:
+    if design is not None and console is not None:
+        raise SimulationError("a design takes the console's place; name only one of the two")
+    return open_design(
+        rom_layout_of(console or DEFAULT_CONSOLE).console if design is None else design
+    )

@@ -1,0 +1,121 @@
+"""A compiled design, loaded: its C functions, and what it says of itself."""
+
+import ctypes
+import functools
+import json
+from ctypes import POINTER, c_bool, c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from studio2.hdl.spec import MachineSpec
+
+from ..errors import SimulationError
+from .memories import Segment
+
+# Each takes the handle first, except these.
+_WITHOUT_HANDLE = ("description", "create", "snapshot_size", "layout")
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "description": (c_char_p,),
+    "create": (c_void_p,),
+    "destroy": (None,),
+    "fill": (c_bool, c_size_t, c_char_p, c_size_t),
+    "power_on": (c_bool,),
+    "load_system_rom": (c_bool, c_char_p, c_size_t),
+    "load_cartridge": (c_bool, c_char_p, c_uint32),
+    "set_keys": (None, c_uint32),
+    "set_input": (None, c_void_p, c_void_p, c_size_t),
+    "run": (c_bool, c_uint64),
+    "is_oscillating": (c_bool,),
+    "clocks": (c_uint64,),
+    "frames": (c_uint64,),
+    "frame_start": (c_uint64,),
+    "pins": (c_uint32,),
+    "picture": (c_void_p,),
+    "sound": (c_void_p, POINTER(c_size_t)),
+    "observe": (c_void_p, c_bool),
+    "row": (c_uint64, c_size_t, c_size_t),
+    "set_register": (None, c_uint32, c_uint32),
+    "peek": (c_bool, c_uint32, c_void_p, c_size_t),
+    "read": (None, c_uint32, c_void_p, c_size_t, c_bool),
+    "transferred": (c_int32,),
+    "can_poke": (c_bool, c_uint32, c_char_p, c_size_t),
+    "poke": (c_bool, c_uint32, c_char_p, c_size_t),
+    "cells": (None, c_uint32, c_void_p, c_size_t),
+    "snapshot_size": (c_size_t,),
+    "snapshot": (None, c_void_p),
+    "restore": (c_bool, c_char_p, c_size_t),
+    "layout": (c_char_p,),
+    "restore_migrated": (c_bool, c_char_p, c_size_t),
+    "attach": (c_void_p,),
+    "run_probed": (c_bool, c_uint64),
+    "watch": (None, c_uint32),
+    "code": (c_uint32,),
+    "add_channel": (None, c_void_p, c_uint32),
+    "add_text": (c_uint32, c_char_p),
+    "start_recording": (None, c_bool),
+    "finish_recording": (None, c_uint64),
+    "take_vcd": (c_char_p,),
+    "end_block": (None, c_void_p),
+    "take_table": (c_void_p, c_size_t, POINTER(c_size_t)),
+    "start_log": (None, c_void_p),
+    "note_step": (None, c_uint64),
+    "write_log": (c_uint64, c_char_p),
+    "take_log": (c_char_p,),
+    "follow": (c_uint32, *[c_uint32] * 8),
+    "record": (None, c_uint64),
+}
+
+
+class Place(NamedTuple):
+    """Where a signal is among the 32-bit words that the model shows."""
+
+    width: int
+    offset: int
+
+
+@dataclass(frozen=True)
+class CompiledModel:
+    functions: ctypes.CDLL
+    spec: MachineSpec
+    initial_memories: tuple[Segment, ...]
+    layout: dict[str, list[int]]  #: Where each named value is in a snapshot: see snapshot.h.
+
+    # translate/header.py writes the rest.
+    signals: dict[str, Place]
+    signed: list[str]
+    words: int
+    line: Place | None  #: The video chip's, if there is one.
+    inputs: dict[str, list[int]]  #: The fields of each port.
+    outputs: list[str]
+    memories: dict[str, list[int]]  #: The lanes of each.
+    colour_ram: str | None  #: The one of those that is the Studio III's.
+    cpu: str  #: What the names of its signals begin with.
+    states: dict[int, str]
+    presets: dict[str, list[str]]
+    one_edge: bool  #: All happens on the main clock's rising edge, so it needs no delta cycles.
+    unrolled: bool  #: It can run a whole machine cycle at once.
+
+
+def load(path: Path, spec: MachineSpec, memories: tuple[Segment, ...]) -> CompiledModel:
+    functions = _open(path)
+    found = json.loads(functions.s2_description())
+    found["signals"] = {name: Place(*place) for name, place in found["signals"].items()}
+    found |= {"line": found["line"] and Place(*found["line"]), "states": dict(found["states"])}
+    return CompiledModel(functions, spec, memories, json.loads(functions.s2_layout()), **found)
+
+
+@functools.cache
+def _open(path: Path) -> ctypes.CDLL:
+    try:
+        functions = ctypes.CDLL(str(path))
+    except OSError as error:
+        raise SimulationError(
+            f"cannot load the compiled model ({error}); delete it, "
+            "or set STUDIO2_CACHE to a folder that allows programs"
+        ) from error
+    for name, (result, *arguments) in _FUNCTIONS.items():
+        function = getattr(functions, f"s2_{name}")
+        function.restype = result
+        function.argtypes = arguments if name in _WITHOUT_HANDLE else [c_void_p, *arguments]
+    return functions

@@ -1,0 +1,23 @@
+"""What a machine's memories hold at power-on. None of it is compiled in."""
+
+from typing import NamedTuple
+
+
+class MemoryShape(NamedTuple):
+    width: int
+    depth: int
+
+
+class Segment(NamedTuple):
+    """Bytes for one memory. A row takes 1, 2, 4 or 8 of them, with its low byte first."""
+
+    memory: str
+    offset: int
+    data: bytes
+
+
+class Translation(NamedTuple):
+    """A design as C++, and the `init` of each of its memories."""
+
+    header: str
+    memories: tuple[Segment, ...]

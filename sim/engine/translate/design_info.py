@@ -1,0 +1,257 @@
+"""Finds what the tools need in an elaborated design: its CPU, clock, ports, memories and names."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from amaranth.hdl import MemoryData, Shape, Signal, Value
+from amaranth.lib import wiring
+
+from studio2.hdl import CDP1802, CDP1861, CDP1864, spec
+from studio2.hdl.consoles.cartridge import Cartridge
+from studio2.hdl.consoles.chassis import Chassis
+from studio2.hdl.consoles.colour_map import ColourMemoryMap
+from studio2.hdl.consoles.keypads import Keypads
+from studio2.hdl.consoles.memory_map import MemoryMap
+
+from ...errors import SimulationError
+from ..memories import MemoryShape
+from ..ports import CONSOLE_INPUTS, KEY_PORTS, console_outputs
+from . import amaranth_internals
+
+_Part = TypeVar("_Part")
+_SLOWEST_HZ, _FASTEST_HZ = 1_000, 100_000_000  # a waveform's times are whole nanoseconds
+
+
+def clock_hz_of(top: object) -> int | None:
+    """A design's attribute `clock_hz`, if it has one."""
+    if (rate := getattr(top, "clock_hz", None)) is None:
+        return None
+    if not (isinstance(rate, int | float | Fraction) and _SLOWEST_HZ <= rate <= _FASTEST_HZ):
+        raise SimulationError(
+            f"the design's clock_hz is {rate!r:.40}; "
+            f"give a number of hertz from {_SLOWEST_HZ:,} to {_FASTEST_HZ:,}"
+        )
+    return round(rate)
+
+
+class DesignInfo:
+    """`design` is `top`, elaborated."""
+
+    def __init__(self, top: wiring.Component, design: Any, name: str = "") -> None:
+        self.design = design
+        cpus = self._parts(CDP1802)
+        if len(cpus) != 1:
+            raise SimulationError(
+                f"the design holds {len(cpus) or 'no'} CDP1802{'s' * bool(cpus)}; "
+                "give it exactly one, from studio2.hdl"
+            )
+        [self.cpu] = cpus
+        self.cpu_info = self.cpu.debug_info()
+        self.display = self._only(CDP1861) or self._only(CDP1864)
+        #: The console whose television it gets, and whose clock rate and ROMs unless it says so.
+        console = spec.STUDIO3 if isinstance(self.display, CDP1864) else spec.STUDIO2
+        if chassis := self._only(Chassis):
+            console = chassis.machine_spec
+        self.console_outputs = console_outputs(console.raster)
+        self.slot, self.memory_map = self._only(Cartridge), self._only(MemoryMap)
+
+        self._driven: Any = amaranth_internals.SignalDict(
+            (signal, True)
+            for each in design.fragments
+            for signal in amaranth_internals.driven_by(each)
+        )
+        self.inputs: dict[str, Signal] = {}
+        self.outputs: dict[str, Signal] = {}
+        for port in _ports(top):
+            self._add_port(*port)
+        self.spec = self._spec(name, console, clock_hz_of(top))
+        self.clock = self._find_clock()
+
+        self.memories: dict[str, MemoryData] = {
+            ".".join(self._path(fragment)): memory
+            for fragment in design.fragments
+            if (memory := amaranth_internals.memory_of(fragment)) is not None
+        }
+        self.signals: dict[str, Signal] = {}
+        self._names: Any = amaranth_internals.SignalDict()
+        self._name_signals()
+
+    def name(self, part: object, member: str) -> str:
+        """The path of something inside a part."""
+        return ".".join([*self._path(self.design.elaboratables[part]), member])
+
+    def name_of(self, signal: Signal) -> str | None:
+        """The first of its names in a trace."""
+        name: str | None = self._names.get(signal)
+        return name
+
+    def memory_shapes(self) -> dict[str, MemoryShape]:
+        """Of those that can be loaded, which the CPU's registers cannot."""
+        return {
+            name: MemoryShape(Shape.cast(rows.shape).width, rows.depth)
+            for name, rows in self.memories.items()
+            if rows is not self.cpu_info.scratch_pad
+        }
+
+    def colour_ram(self) -> str | None:
+        """Its name among the memories."""
+        if not isinstance(self.memory_map, ColourMemoryMap):
+            return None
+        return next(n for n, rows in self.memories.items() if rows is self.memory_map.colours.data)
+
+    def presets(self) -> dict[str, list[str]]:
+        """The groups of signals that a trace offers, less those that this design lacks."""
+
+        def inside(part: object, members: str) -> list[str]:
+            return [self.name(part, member) for member in members.split()] if part else []
+
+        def ports(names: str) -> list[str]:
+            return [name for name in names.split() if name in self.inputs | self.outputs]
+
+        cpu, display, keypads = self.cpu, self.display, self._only(Keypads)
+        beam = [self._names[display.beam_position()[1]]] if display else []
+        latch = [self._names[keypads.latch]] if keypads else []
+        registers = " ".join(f"r{number:x}" for number in range(self.cpu_info.scratch_pad.depth))
+        usual = (*CONSOLE_INPUTS, *self.console_outputs)
+        video = inside(display, "efx_n int_n dmao_n")
+        sound = inside(cpu, "q")
+        if isinstance(display, CDP1864):
+            video = inside(display, "ef_n int_n dmao_n con_n")
+            sound.append(self._names[display._tone.pitch])
+        return {
+            "time": ["clk", "frame", "line"],
+            "program": inside(cpu, "state label instruction"),
+            "bus": inside(cpu, "sc tpa tpb ma address mrd_n mwr_n bus n"),
+            "video": beam + video + ports(" ".join(["sync_n", *self.spec.raster.pixel_ports])),
+            "keypad": [
+                *ports("keys_a keys_b clear"),
+                *inside(keypads, "strobe"),
+                *latch,
+                *inside(cpu, "ef_n"),
+            ],
+            "sound": sound + ports("speaker"),
+            "registers": inside(cpu, f"d df x p t ie {registers}"),
+            "ports": [name for name in self.inputs | self.outputs if name not in usual],
+        }
+
+    def _spec(self, name: str, console: spec.MachineSpec, clock_hz: int | None) -> spec.MachineSpec:
+        has_picture = not self.outputs.keys().isdisjoint(console.raster.pixel_ports)
+        frame_clocks = console.frame_clocks
+        if clock_hz and not (has_picture or "sync_n" in self.outputs):
+            frame_clocks = round(clock_hz / spec.FRAME_RATE)
+        widths = [len(self.inputs.get(port, ())) for port in KEY_PORTS]
+        keys = (
+            key for n, key in enumerate(spec.KEYS) if n % spec.PAD_KEYS < widths[n // spec.PAD_KEYS]
+        )
+        return spec.MachineSpec(
+            name=name,
+            title=name,
+            clock_hz=clock_hz or console.clock_hz,
+            frame_clocks=frame_clocks,
+            raster=console.raster,
+            has_picture=has_picture,
+            has_speaker="speaker" in self.outputs,
+            keys=tuple(keys),
+            rom_layout=console.rom_layout if self.slot or self.memory_map else None,
+        )
+
+    def _parts(self, kind: type[_Part]) -> list[_Part]:
+        return [part for part in self.design.elaboratables if isinstance(part, kind)]
+
+    def _only(self, kind: type[_Part]) -> _Part | None:
+        parts = self._parts(kind)
+        return parts[0] if len(parts) == 1 else None
+
+    def _path(self, fragment: Any) -> list[str]:
+        return [_plain(name) for name in self.design.fragments[fragment].name[1:]]
+
+    def _add_port(self, name: str, flow: wiring.Flow, port: Signal) -> None:
+        is_input = flow == wiring.In
+        if name in (self.console_outputs if is_input else CONSOLE_INPUTS) or (
+            name in ("ce", "clear", *self.console_outputs) and len(port) != 1
+        ):
+            raise SimulationError(
+                f"the port {name} differs from the console's in direction or width; "
+                "make it the same, or rename it"
+            )
+        if is_input and port in self._driven:
+            raise SimulationError(f"the design drives its own input {name}; make that port an Out")
+        (self.inputs if is_input else self.outputs)[name] = port
+
+    def _find_clock(self) -> Signal:
+        """The one clock that nothing drives is ours to drive."""
+        fragments, inputs = self.design.fragments, {id(port) for port in self.inputs.values()}
+        domains = [domain for each in fragments for domain in amaranth_internals.domains_of(each)]
+        domains += [
+            domain
+            for each in fragments
+            for domain in each.domains.values()
+            if domain.clk in self.design.signal_lca
+        ]
+        free = {
+            id(domain.clk): domain
+            for domain in domains
+            if domain.clk not in self._driven and id(domain.clk) not in inputs
+        }
+        if not free:
+            raise SimulationError(
+                "cannot simulate a design that drives all of its own clocks; "
+                "leave the clock of the sync domain for the simulator to drive"
+            )
+        main, *others = sorted(
+            free.values(), key=lambda domain: (domain.name != "sync", domain.name)
+        )
+        if others:
+            raise SimulationError(
+                f"cannot simulate the clock domain {others[0].name}, which nothing drives; "
+                f"derive its clock from that of {main.name}"
+            )
+        clock: Signal = main.clk
+        return clock
+
+    def _name_signals(self) -> None:
+        """A port is named in its component. Any other signal is named where its uses meet."""
+        for name, signal in self.cpu_info.signals.items():
+            self._add_name(self.name(self.cpu, name), _signal(signal))
+        held = []
+        for part in self.design.elaboratables:
+            if isinstance(part, wiring.Component):
+                for name, _, port in _ports(part):
+                    self._add_name(self.name(part, name), port)
+            values = getattr(part, "__dict__", {}).values()
+            held += [(part, value) for value in values if isinstance(value, Signal)]
+        for signal, fragment in self.design.signal_lca.items():
+            if signal not in self._names and signal is not self.clock and signal.name:
+                is_memory = amaranth_internals.memory_of(fragment) is not None
+                path = self._path(fragment)[: -1 if is_memory else None]
+                self._add_name(".".join([*path, _plain(signal.name)]), signal)
+        # A plain Elaboratable's attributes serve as its ports.
+        for part, signal in held:
+            if not isinstance(part, wiring.Component) and signal.name:
+                self._add_name(self.name(part, _plain(signal.name)), signal)
+
+    def _add_name(self, wanted: str, signal: Signal) -> None:
+        name, copies = wanted, 1
+        while self.signals.setdefault(name, signal) is not signal:
+            name = f"{wanted}_{(copies := copies + 1)}"
+        self._names.setdefault(signal, name)
+
+
+def _signal(value: Any) -> Signal:
+    signal = Value.cast(value)
+    assert isinstance(signal, Signal)
+    return signal
+
+
+def _ports(part: wiring.Component) -> Iterator[tuple[str, wiring.Flow, Signal]]:
+    """A port that is tied to a constant is no signal, and is left out."""
+    for path, member, value in part.signature.flatten(part):
+        if isinstance(port := Value.cast(value), Signal):
+            yield _plain("__".join(map(str, path))), member.flow, port
+
+
+def _plain(name: str) -> str:
+    """A name that any waveform format can hold."""
+    return re.sub(r"\W", "_", name.lstrip("$"))

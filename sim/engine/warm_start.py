@@ -1,0 +1,125 @@
+"""A compiled console, found without elaborating it whenever that is safe.
+
+Elaborating takes longer than a warm start may. If `hdl/` can depend on nothing but its own files,
+the same files always give the same model, and a note in the cache says which. Otherwise it is
+elaborated at every start, like any other design.
+"""
+
+import ast
+import contextlib
+import functools
+import importlib.metadata
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from studio2.hdl import spec
+
+from ..errors import SimulationError
+from . import build
+from .memories import Segment
+
+_HDL, _SIM = Path(spec.__file__).parent, Path(__file__).parent.parent
+#: Modules that give no way to read a file, the environment or the time.
+_CLOSED_MODULES = (
+    *("amaranth", "studio2.hdl", "__future__", "abc"),
+    *("collections", "dataclasses", "enum", "fractions", "functools", "itertools", "math"),
+    *("operator", "struct", "typing", "zlib"),
+)
+_OPEN_NAMES = {"open", "input", "eval", "exec", "__import__", "__builtins__", "__loader__"}
+
+# A process of its own, which reads our sources afresh: this one may have imported them before an
+# edit, and Python's own cache misses an edit that keeps a file's size and second.
+_ELABORATE = """
+import sys
+console, output, *sys.path[:] = sys.argv[1:]
+import amaranth.hdl, amaranth.lib.memory, amaranth.lib.wiring
+sys.pycache_prefix, sys.dont_write_bytecode = output + "-no-cache", True
+from studio2.sim.design import write_translation
+write_translation(console, output)
+"""
+
+
+def compiled_console(console: str) -> tuple[Path, tuple[Segment, ...]]:
+    """Its library, and its memories. The ROMs are blank."""
+    sources = _sources()
+    name = f"console-{build.digest(console, sources, _amaranth_version(), build.host())}.key"
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        key, memories = json.loads((build.cache_folder() / name).read_bytes())
+        if str(key).isalnum() and (library := build.find_intact(key)):
+            return library, _segments(memories)
+
+    header, memories = _generate(console)
+    library = build.library_for(header)
+    if sources == _sources() and all(_is_closed(*source) for source in sources.items()):
+        with build.locked_cache() as folder:
+            (folder / name).write_text(json.dumps([build.key_of(header), memories]))
+    return library, _segments(memories)
+
+
+def _segments(memories: Mapping[str, str]) -> tuple[Segment, ...]:
+    return tuple(Segment(name, 0, bytes.fromhex(data)) for name, data in dict(memories).items())
+
+
+@functools.cache
+def _amaranth_version() -> str:
+    return importlib.metadata.version("amaranth")
+
+
+def _sources() -> dict[str, bytes]:
+    """All that goes into the model, by its path in the package."""
+    paths = [*_files(_HDL), *_files(_SIM / "engine"), _SIM / "picture.py", _SIM / "design.py"]
+    found = {}
+    for path in sorted(paths):
+        with contextlib.suppress(OSError):  # such as an editor's lock, which is a broken link
+            top = _HDL if path.is_relative_to(_HDL) else _SIM
+            found[f"{top.name}/{path.relative_to(top).as_posix()}"] = path.read_bytes()
+    return found
+
+
+def _files(top: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(top, followlinks=True):
+        folders[:] = [name for name in folders if name != "__pycache__" and name[0] != "."]
+        yield from (Path(folder, name) for name in names if name.endswith((".py", ".h", ".cpp")))
+
+
+def _is_closed(path: str, source: bytes) -> bool:
+    """Whether a file of gateware imports and calls nothing that could reach outside `hdl/`."""
+    *package, _ = "studio2", *path.split("/")
+    if package[1] != _HDL.name or not path.endswith(".py"):
+        return True
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return False
+    imported = [
+        alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names
+    ]
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else []
+            imported += [".".join(filter(None, [*base, node.module, a.name])) for a in node.names]
+    allowed = tuple(f"{module}." for module in _CLOSED_MODULES)
+    return all(f"{module}.".startswith(allowed) for module in imported) and not any(
+        isinstance(node, ast.Name) and node.id in _OPEN_NAMES for node in nodes
+    )
+
+
+def _generate(console: str) -> tuple[str, dict[str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "answer")
+        command = [sys.executable, "-c", _ELABORATE, console, str(output), *sys.path]
+        result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+        said = (result.stdout + result.stderr).decode(errors="replace")
+        if not output.exists():
+            cause = (said.strip().splitlines() or ["it was killed"])[-1]
+            raise SimulationError(f"cannot elaborate the console: {cause}; check your edits")
+        sys.stderr.write(said)
+        answer = json.loads(output.read_text())
+    if "error" in answer:
+        raise SimulationError(answer["error"])
+    return answer["header"], answer["memories"]

@@ -1,0 +1,1 @@
+"""The gateware as Verilog."""

@@ -1,0 +1,46 @@
+"""Curses' colour pairs for a picture's cells."""
+
+import curses
+import sys
+
+from studio2.hdl.spec import Palette
+
+from ..output.cells import UPPER_HALF, wants_colour, xterm_colour
+
+_LEAST_COLOURS = 8
+
+
+def open_colour_pairs() -> "ColourPairs | None":
+    """None, if the terminal is to stay black and white."""
+    if not (wants_colour(sys.stdout) and curses.has_colors()):
+        return None
+    curses.start_color()
+    try:
+        curses.use_default_colors()
+    except curses.error:
+        return None
+    return ColourPairs() if curses.COLORS >= _LEAST_COLOURS else None
+
+
+class ColourPairs:
+    def __init__(self) -> None:
+        self._pairs: dict[tuple[int, int], int] = {}
+
+    def cell(self, look: Palette, upper: int, lower: int) -> tuple[str, int]:
+        """Its character and its attribute."""
+        above, below = _number(look, upper), _number(look, lower)
+        # Turning a cell over halves the pairs, so that 8 colours need only 36 of their 64.
+        pair = min(above, below), max(above, below)
+        if pair not in self._pairs:
+            self._pairs[pair] = len(self._pairs) + 1
+            curses.init_pair(self._pairs[pair], *pair)
+        return UPPER_HALF if above <= below else "▄", curses.color_pair(self._pairs[pair])
+
+
+def _number(look: Palette, code: int) -> int:
+    colour = look.colours[code]
+    if curses.COLORS >= 256:
+        return xterm_colour(colour)
+    # With no dim colours, a dot could vanish into its background. So that is black.
+    red, green, blue = (code >= look.first_lit and 4 * level > 3 * max(colour) for level in colour)
+    return red * curses.COLOR_RED | green * curses.COLOR_GREEN | blue * curses.COLOR_BLUE

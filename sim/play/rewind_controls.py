@@ -1,0 +1,150 @@
+"""What the player can do with a simulated console's past: rewind, save, load, debug and trace."""
+
+import contextlib
+import dataclasses
+import itertools
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from studio2.firmware import FirmwareError
+from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.hdl.spec import KEYS
+
+from ..config import config_of_state
+from ..errors import SimulationError
+from ..history.checkpoints import DENSE
+from ..history.progress import Progress
+from ..history.state_file import SUFFIX, write_state
+from ..keys import format_presses
+from ..simulation import Simulation
+from .autosave import Autosave, player_state
+from .saved_games import Save, SavedGames
+
+WAVE_FRAMES = 10
+NOT_ONLY_KEYS = (
+    "a key script cannot hold what the debugger changed or other gateware played; --save-state can"
+)
+
+
+def free_name(suffix: str) -> Path:
+    """In the current folder."""
+    paths = (Path(f"studio2-{number:03}{suffix}") for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+class RewindControls:
+    """The methods that return text do what one key does, and say what has happened."""
+
+    def __init__(self, machine: Simulation) -> None:
+        self.saved_games = SavedGames(machine.config)
+        self._rewound_to: object = None
+        self._use(machine)
+
+    def start(self, machine: Simulation) -> None:
+        """With a game that may have another cartridge."""
+        self.autosave.save_quietly()
+        self.saved_games = SavedGames(machine.config)
+        self._use(machine)
+
+    @property
+    def changes(self) -> object:
+        """Something that is different after any key has gone down or come up."""
+        return self.machine, self.machine.timeline.position
+
+    def rewind(self, frames: int) -> None:
+        """The game so far keeps its file, and whatever is played next gets another."""
+        if self._rewound_to != (self.machine, self.machine.clocks):
+            self.autosave.save_quietly()
+        self.machine.timeline.rewind(max(0, self.machine.frame - frames))
+        self._rewound_to = self.machine, self.machine.clocks
+        self._use(self.machine)
+
+    def keys_pressed(self) -> list[str]:
+        return [press.key for press in sorted(self.machine.timeline.presses()[0])]
+
+    def script(self) -> tuple[str, bool]:
+        """The keys from power-on, and whether they alone replay the game."""
+        presses, is_all = self.machine.timeline.presses()
+        note = "" if is_all else f"# Incomplete: {NOT_ONLY_KEYS}\n"
+        return f"# {self.machine.frame} frames\n{note}{format_presses(presses)}", is_all
+
+    def state(self) -> bytes:
+        return player_state(self.machine)
+
+    def write_state(self, path: Path) -> None:
+        write_state(path, self.state(), self.machine.timeline.protected_file)
+
+    def quick_save(self) -> str:
+        self.saved_games.write(self.saved_games.new_path(quick=True), self.state())
+        return "Saved"
+
+    def quick_load(self, progress: Progress) -> str:
+        if not (save := self.saved_games.latest_quick_save()):
+            return "Nothing is saved yet"
+        return self.load(save, progress) or "Loaded"
+
+    def other_games(self) -> list[Save]:
+        """The latest first, and then the game in progress; or nothing, if there is only that."""
+        self.autosave.save_quietly()
+        current = self.autosave.path
+        saves = sorted(self.saved_games.saves(), key=lambda save: save.path == current)
+        return saves if any(save.path != current for save in saves) else []
+
+    def load(self, save: Save, progress: Progress) -> str:
+        """Returns anything that the user should know."""
+        with warnings.catch_warnings(record=True) as doubts:
+            warnings.simplefilter("always")
+            try:
+                state, now = save.read(), self.machine.config
+                config = config_of_state(state, now.design)
+                config = dataclasses.replace(config, symbol_sources=now.symbol_sources)
+                machine = Simulation.from_state(config, state, progress=progress)
+            except SimulationError as error:  # the folder's name would leave no room for the cause
+                raise SimulationError(str(error).replace(str(save.path), save.path.name)) from None
+        self.autosave.save_quietly()
+        self._use(machine, save.path)
+        return "The gateware has changed, so rewinding stops here" if doubts else ""
+
+    def wave(self) -> str:
+        from ..trace.formats import write_past
+
+        path = free_name(".fst")
+        clocks = WAVE_FRAMES * self.machine.spec.frame_clocks
+        write_past(self.machine, self._find_symbols(), path, clocks)
+        return f"Saved {path}"
+
+    def leave_for_debugger(self) -> str:
+        """For when there is no terminal to run it in."""
+        self.write_state(path := free_name(SUFFIX))
+        return f"studio2 debug --load-state {path}"
+
+    def debug(self, draw: Callable[[Simulation], object]) -> None:
+        """The game goes on from wherever the debugger is left."""
+        from ..debug.debugger import Debugger
+        from ..trace.probed_simulation import ProbedSimulation
+
+        self.autosave.save_quietly()
+        self.machine.release(*KEYS)
+        debugger = Debugger(ProbedSimulation.of(self.machine, self._find_symbols()))
+        debugger.after_command = lambda: draw(debugger.simulation)
+        debugger.show(["Type help for the commands, and quit to return to the game."])
+        debugger.show(debugger.where())
+        try:
+            debugger.converse()
+        finally:
+            machine = debugger.simulation.copy()
+            machine.timeline.forget_future()
+            (self._use if machine.config.is_same_machine(self.machine.config) else self.start)(
+                machine
+            )
+
+    def _use(self, machine: Simulation, source: Path | None = None) -> None:
+        self.machine, self.autosave = machine, Autosave(machine, self.saved_games, source)
+        machine.timeline.checkpoints.density = DENSE
+
+    def _find_symbols(self) -> SymbolTable:
+        config = self.machine.config
+        with contextlib.suppress(FirmwareError):  # a source may have been broken since
+            return config.find_symbols()
+        return config.find_symbols(only_builtin=True)
