@@ -56,13 +56,13 @@ def _compare_logs(names: tuple[str, str]) -> None:
     difference, agreed = compare_logs((Path(names[0]), Path(names[1])))
     if difference:
         _show(difference.describe(names))
-        raise _found(difference)
+        raise _difference_error(difference)
     print(f"The logs agree in all {agreed:,} steps of the time that both cover.")
 
 
 def _compare_runs(arguments: argparse.Namespace, names: tuple[str, str]) -> None:
     from studio2.sim.history.progress import progress_bar
-    from studio2.sim.trace.compare import compare_runs, first_other_picture
+    from studio2.sim.trace.compare import compare_runs, first_different_picture
 
     simulations, frames = (
         (_simulation(arguments, 0), _simulation(arguments, -1)),
@@ -75,12 +75,12 @@ def _compare_runs(arguments: argparse.Namespace, names: tuple[str, str]) -> None
         _show([*difference.describe(names), *_bytecode(simulations, difference)])
     else:
         print(f"The runs agree in every instruction of {frames:,} frames.")
-    if (picture := first_other_picture(machines, frames)) is None:
+    if (picture := first_different_picture(machines, frames)) is None:
         print(f"All {frames:,} of their pictures are the same.")
     else:
         print(f"Their pictures first differ in frame {picture}.")
     if difference:
-        raise _found(difference)
+        raise _difference_error(difference)
     if picture is not None:
         raise SimulationError(f"the pictures differ; trace both with --from-frame {picture}")
 
@@ -89,7 +89,7 @@ def _show(lines: Iterable[str]) -> None:
     print(*map(printable, lines), sep="\n", flush=True)
 
 
-def _found(difference: "Difference") -> SimulationError:
+def _difference_error(difference: "Difference") -> SimulationError:
     sys.stdout.flush()
     return SimulationError(f"the runs differ; `goto {difference.clock}` takes the debugger there")
 
@@ -122,7 +122,7 @@ def _bytecode(
     lines = []
     for number, simulation in enumerate(simulations, 1):
         simulation.seek(difference.clock + CYCLE_CLOCKS)
-        if (address := simulation.interpreter.in_hand()) is not None:
+        if (address := simulation.interpreter.current_address()) is not None:
             lines += [
                 f"{number} is at {line}" for line in disassembly(simulation, address, 1, True)
             ]

@@ -45,6 +45,6 @@ def main(arguments: argparse.Namespace) -> None:
     elif sys.stdin.isatty():
         start = debugger.where() if debugger.simulation.clocks else ["At power-on."]
         debugger.show([*start, "Type help for the commands."])
-        debugger.converse()
+        debugger.interact()
     else:
         debugger.run_script(arriving_lines(_standard_input()), "input")

@@ -13,7 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command line and returns its exit status."""
     try:
         _prepare_streams()
-        _heed_signals()
+        _handle_stop_signals()
         return _run(argv)
     except KeyboardInterrupt:
         with contextlib.suppress(OSError):
@@ -68,7 +68,7 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
-def _heed_signals() -> None:
+def _handle_stop_signals() -> None:
     """Being told to stop is like Ctrl-C: partial files go, and a game's keys are saved."""
     from studio2.files.signals import STOP_SIGNALS, Terminated
 

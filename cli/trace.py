@@ -22,7 +22,7 @@ from .run_config import start_probed
 
 if TYPE_CHECKING:
     from studio2.sim.trace.probed_simulation import ProbedSimulation
-    from studio2.sim.trace.window import Window
+    from studio2.sim.trace.window import TraceWindow
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from studio2.hdl.spec import CONSOLES, LINE_CLOCKS
-    from studio2.sim.trace.formats import WAVEFORMS, Trace, format_of
+    from studio2.sim.trace.formats import WAVEFORMS, TraceWriter, format_of
     from studio2.sim.trace.layout import check_viewer, open_viewer
 
     path = arguments.output or Path("trace.fst")
@@ -115,7 +115,7 @@ def main(arguments: argparse.Namespace) -> None:
         default if arguments.signals is None else arguments.signals.split(",")
     )
     with Outputs() as outputs:
-        trace = Trace(outputs, path, length, bytecode=arguments.bytecode)
+        trace = TraceWriter(outputs, path, length, bytecode=arguments.bytecode)
         if arguments.port is None:
             window = _simulate(arguments, simulation, clocks)
         else:
@@ -131,7 +131,7 @@ def main(arguments: argparse.Namespace) -> None:
 
 def _simulate(
     arguments: argparse.Namespace, simulation: "ProbedSimulation", clocks: int | None
-) -> "Window":
+) -> "TraceWindow":
     from studio2.sim.trace.triggers import Trigger
     from studio2.sim.trace.window import find_window
 
@@ -139,7 +139,7 @@ def _simulate(
         simulation,
         from_frame=arguments.from_frame,
         trigger=None if arguments.trigger is None else Trigger.parse(arguments.trigger, simulation),
-        patience=arguments.timeout,
+        timeout_frames=arguments.timeout,
         before=arguments.before,
         frames=arguments.frames or 1,
         clocks=clocks,

@@ -18,8 +18,8 @@ from studio2.hdl.board.protocol import Event
 from studio2.hdl.spec import CYCLE_CLOCKS, KEYS
 from studio2.sim.keys import key_bits
 from studio2.sim.trace.playback import Playback
-from studio2.sim.trace.triggers import Condition
-from studio2.sim.trace.window import Window, last_frame_to_wait_for
+from studio2.sim.trace.triggers import TriggerSpec
+from studio2.sim.trace.window import TraceWindow, timeout_frame
 
 from .arguments import UsageError, key_script
 from .board_link import board_console, cartridge_to_send, connected, game_on, send
@@ -53,7 +53,7 @@ def blank_recording(console: str) -> Playback:
     return Playback([dict.fromkeys(signals(console), 0)], 0, SymbolTable(), console)
 
 
-def record(arguments: argparse.Namespace, clocks: int) -> Window:
+def record(arguments: argparse.Namespace, clocks: int) -> TraceWindow:
     new, keys, wait = cartridge_to_send(arguments), key_script(arguments.keys), arguments.from_frame
     console = board_console(arguments)  # whose signals have been chosen already
     system_rom = load_system_rom(arguments.system_rom, syntax=arguments.syntax, console=console)
@@ -70,7 +70,7 @@ def record(arguments: argparse.Namespace, clocks: int) -> Window:
         if new:
             send(link, new, arguments.cartridge)
 
-        give_up = last_frame_to_wait_for(keys.key_starts(), wait or 0, arguments.timeout)
+        give_up = timeout_frame(keys.key_starts(), wait or 0, arguments.timeout)
         request = Request(
             before=arguments.before,
             clocks=clocks,
@@ -97,7 +97,7 @@ def _trigger(text: str | None, names: SymbolTable) -> tuple[Event | None, int | 
     """The events, and the address or the key's number."""
     if text is None:
         return None, None
-    events, addresses, key, _ = Condition.parse(text, names)
+    events, addresses, key, _ = TriggerSpec.parse(text, names)
     if not events:
         return Event.KEY, None if key is None else KEYS.index(key)
     if events.name in ("CHANGE", "BYTECODE") or len(addresses or ()) > 1:

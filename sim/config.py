@@ -21,7 +21,7 @@ from .engine.compiled_model import CompiledModel
 from .engine.memories import Segment
 from .engine.model import Model
 from .errors import SimulationError
-from .history.state_file import State
+from .history.state_file import SavedState
 from .keys import KeyScript
 from .loads import LoadRequest, read_loads
 
@@ -156,7 +156,7 @@ def make_config(
 
 
 def config_of_state(
-    state: State, design: "DesignSource | None" = None, *, replay: bool = False
+    state: SavedState, design: "DesignSource | None" = None, *, replay: bool = False
 ) -> RunConfig:
     """A console's state may go into a design too, if that holds the same console.
 

@@ -19,7 +19,7 @@ from .picture import WIDTH, Picture, codes
 from .trace.playback import Samples
 from .trace.probed_simulation import ProbedSimulation
 from .trace.triggers import Trigger
-from .trace.window import PATIENCE, run_to_trigger
+from .trace.window import TIMEOUT_FRAMES, run_to_trigger
 
 #: The labels at which the bus is compared, and for how many clocks.
 WINDOWS = {"interrupt": 4 * LINE_CLOCKS, "instructions": 280 * CYCLE_CLOCKS}
@@ -116,7 +116,7 @@ class Diagnostic:
     def _run_to(self, label: str) -> ProbedSimulation:
         simulation = ProbedSimulation(self._config, SymbolTable())
         trigger = Trigger(label, Event.FETCH.value, frozenset([self.symbols[label]]))
-        run_to_trigger(simulation, trigger, PATIENCE)
+        run_to_trigger(simulation, trigger, TIMEOUT_FRAMES)
         return simulation
 
 
@@ -127,7 +127,7 @@ def keys_down(samples: Samples) -> list[str]:
 
 def _doing(simulation: ProbedSimulation) -> str:
     address = simulation.shared.fetched
-    return f"`{simulation.describe(address, simulation.current())[0]}` at {address:04X}"
+    return f"`{simulation.describe(address, simulation.current_instruction())[0]}` at {address:04X}"
 
 
 def _wrong_pixels(data: bytes, other: bytes, raster: Raster) -> list[tuple[int, int]]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .config import RunConfig
-from .engine.model import ADDRESSES, LONGEST_RUN, Model
+from .engine.model import ADDRESSES, UNLIMITED_CLOCKS, Model
 from .engine.ports import SMALL_REGISTERS
 from .errors import SimulationError
-from .history.inputs import Input, Inputs
+from .history.inputs import InputEvent, InputLog
 from .history.named_values import values_of
 from .history.progress import Progress
 from .history.saving import load_into, origin_of
-from .history.state_file import State
+from .history.state_file import SavedState
 from .history.timeline import Timeline
 from .keys import key_bits, key_name
 from .picture import Frame, Picture
@@ -42,7 +42,11 @@ class Simulation:
 
     @staticmethod
     def from_state(
-        config: RunConfig, state: State, *, replay: bool = False, progress: Progress | None = None
+        config: RunConfig,
+        state: SavedState,
+        *,
+        replay: bool = False,
+        progress: Progress | None = None,
     ) -> "Simulation":
         """`config` comes from `config_of_state`."""
         simulation = Simulation(config)
@@ -52,26 +56,29 @@ class Simulation:
     def copy(self) -> "Simulation":
         """One with no probe, that goes on from here by itself."""
         twin = Simulation(self.config)
-        twin.timeline.take_over(self.timeline)
+        twin.timeline.copy_from(self.timeline)
         return twin
 
-    def to_state(self) -> State:
+    def to_state(self) -> SavedState:
         """It leaves out any future that has been gone back from."""
         timeline, config = self.timeline, self.config
-        timeline.require_whole()
-        return State(
+        timeline.require_complete()
+        return SavedState(
             console=config.console,
             design=None if self.spec.portable_states else self.spec.name,
             roms=config.roms,
             initial_memories=self.compiled.initial_memories,
             loads=config.loads,
-            inputs=Inputs(bytes(timeline.inputs.packed[: timeline.position])),
+            inputs=InputLog(bytes(timeline.inputs.packed[: timeline.position])),
             moment=timeline.now,
             held=key_bits(timeline.held),
             script=timeline.script,
             values=values_of(self.model),
             origin=origin_of(timeline),
-            cache=[timeline.checkpoint(), *timeline.checkpoints.few(self.clocks, self.frame)],
+            cache=[
+                timeline.checkpoint(),
+                *timeline.checkpoints.thinned_before(self.clocks, self.frame),
+            ],
         )
 
     def save_state(self) -> bytes:
@@ -101,7 +108,7 @@ class Simulation:
             raise SimulationError(
                 f"there is no signal {name[:40]!r}; `studio2 trace --list-signals` shows the names"
             )
-        self.timeline.settle()
+        self.timeline.apply_due_inputs()
         model.observe()
         value, width = model.value(compiled.signals[name]), compiled.signals[name].width
         return value - (value >> width - 1 << width) if name in compiled.signed else value
@@ -115,8 +122,8 @@ class Simulation:
         }
 
     def set_input(self, name: str, value: int) -> None:
-        self.timeline.settle()
-        self.timeline.put(Input.of_port(self.timeline.now, name, value))
+        self.timeline.apply_due_inputs()
+        self.timeline.apply(InputEvent.of_port(self.timeline.now, name, value))
 
     def press(self, *keys: str) -> None:
         self.timeline.hold(self.timeline.held.union(map(key_name, keys)))
@@ -131,18 +138,18 @@ class Simulation:
     def run_frames(self, count: int) -> None:
         end = self.frame + _checked(count)
         while self.frame < end:
-            self.timeline.run(LONGEST_RUN)
+            self.timeline.run(UNLIMITED_CLOCKS)
 
     def run_clocks(self, count: int) -> None:
         end = self.clocks + _checked(count)
         while self.clocks < end:
-            self.timeline.run(min(end - self.clocks, LONGEST_RUN))
+            self.timeline.run(min(end - self.clocks, UNLIMITED_CLOCKS))
 
     def frames_in(self, clocks: int) -> Iterator[Frame]:
         """Runs for so many clocks, and yields each frame that ends in them."""
         end = self.clocks + _checked(clocks)
         while self.clocks < end:
-            if self.timeline.run(min(end - self.clocks, LONGEST_RUN)):
+            if self.timeline.run(min(end - self.clocks, UNLIMITED_CLOCKS)):
                 yield self._last_frame()
 
     def read_ram(self, address: int | None = None, length: int | None = None) -> bytes:
@@ -162,8 +169,8 @@ class Simulation:
 
     def poke(self, address: int, data: bytes) -> bool:
         """Says whether the bytes are all in RAM. If they are not, none changes."""
-        change = Input.of_ram(self.timeline.now, address, data)
-        return self.model.can_poke(address, data) and self.timeline.put(change)
+        change = InputEvent.of_ram(self.timeline.now, address, data)
+        return self.model.can_poke(address, data) and self.timeline.apply(change)
 
     def _last_frame(self) -> Frame:
         return Frame(number=self.frame - 1, picture=self.picture, sound=self.model.sound())
@@ -171,7 +178,7 @@ class Simulation:
     def find_ram(self) -> range:
         """The first of the longest stretches in which each address has a byte to itself."""
         longest, start, last_at = range(0), 0, dict[int, int]()
-        for address, cell in enumerate(self.model.cells()):
+        for address, cell in enumerate(self.model.ram_ids()):
             start = max(start, last_at.get(cell, -1) + 1) if cell else address + 1
             last_at[cell] = address
             longest = max(longest, range(start, address + 1), key=len)

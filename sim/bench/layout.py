@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vcd.gtkw import GTKWSave
 
-from ..trace.layout import sealed
+from ..trace.layout import with_checksum
 from .timing import period
 
 _PICOSECONDS = 1000  # the waveform's unit, in a nanosecond
@@ -42,4 +42,4 @@ def layout(waveform: Path, top: str, sources: Iterable[Path], time: int) -> byte
                 for bits, names in _PORT.findall(found[1]):
                     for name in names.replace(",", " ").split():
                         save.trace(f"{module}.{name}{bits}")
-    return sealed(output.getvalue().encode())
+    return with_checksum(output.getvalue().encode())

@@ -67,7 +67,7 @@ class Breakpoints:
             self.trigger(number),
         )
         if trigger.events & (Event.READ | Event.WRITE):
-            return f"{hex_byte(simulation.probe.transferred())} at {shared.address:04X}"
+            return f"{hex_byte(simulation.probe.bus_byte())} at {shared.address:04X}"
         if not trigger.registers:
             return ""
         index = trigger.registers.bit_length() - 1

@@ -12,23 +12,23 @@ from studio2.hdl.spec import KEYS, LINE_CLOCKS
 from ..config import config_of_state
 from ..engine.model import ADDRESSES
 from ..engine.ports import REGISTERS, Event
-from ..engine.probe import NOWHERE
+from ..engine.probe import NO_ADDRESS
 from ..errors import SimulationError
 from ..history.state_file import read_state, write_state
 from ..keys import key_name
 from ..simulation import Simulation
 from ..trace.diagram import format_value
-from ..trace.formats import write_past
+from ..trace.formats import write_recent_trace
 from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import register_named
 from . import expressions, views
-from .running import Running, whole_number
+from .run_commands import RunCommands, whole_number
 
 _MOVES = ("clock", "cycle", "step", "line", "frame", "continue")
 _TRIGGERS = ("at:", "read:", "write:", "key:", "interrupt", "dma", "bytecode", "if")
 
 
-class Debugger(Running):
+class Debugger(RunCommands):
     short_names = {"s": "step", "c": "continue", "b": "break", "r": "registers", "m": "memory"}
     short_names |= {"l": "list", "p": "print", "q": "quit", "?": "help", "n": "next"}
     short_names |= {"v": "variables", "rs": "reverse-step", "rc": "reverse-continue"}
@@ -42,7 +42,7 @@ class Debugger(Running):
         if condition and (condition[0].lower() != "if" or not condition[1:]):
             raise SimulationError("usage: break [WHEN [if EXPR]]")
         number = self.breakpoints.add(when, " ".join(condition[1:]))
-        self.show([self.breakpoints.name(number), *self._doubts(number)])
+        self.show([self.breakpoints.name(number), *self._warnings(number)])
 
     def do_watch(self, what: str, *condition: str) -> None:
         """watch ADDRESS [if EXPR]: stop when it or a range is written, or a register changes"""
@@ -147,7 +147,9 @@ class Debugger(Running):
         simulation, path = self.simulation, Path(file)
         usual = LINE_CLOCKS if path.suffix.lower() == ".svg" else simulation.spec.frame_clocks
         wanted = whole_number(clocks) if clocks else usual
-        length = write_past(simulation, simulation.symbols, path, wanted, bytecode=self.in_bytecode)
+        length = write_recent_trace(
+            simulation, simulation.symbols, path, wanted, bytecode=self.in_bytecode
+        )
         self.show([f"wrote {path}: {length} clocks"])
 
     def do_save(self, file: str) -> None:
@@ -185,7 +187,7 @@ class Debugger(Running):
         own = (name for name in names.values if "@" not in name)
         return [*own, *REGISTERS, *map(str.lower, VARIABLES), *more.get(command, ())]
 
-    def _doubts(self, number: int) -> Iterator[str]:
+    def _warnings(self, number: int) -> Iterator[str]:
         """A constant that is no address would otherwise be watched without a word."""
         trigger = self.breakpoints.trigger(number)
         first = min(trigger.addresses, default=None)
@@ -197,7 +199,7 @@ class Debugger(Running):
             yield f"note: no RAM answers at {first:04X}"
 
     def _is_ram(self, addresses: Iterable[int]) -> bool:
-        return any(self.simulation.probe.cells(address, 1)[0] for address in addresses)
+        return any(self.simulation.probe.ram_ids(address, 1)[0] for address in addresses)
 
     def _poke(self, start: int, data: list[int]) -> None:
         if max(data) > 0xFF:
@@ -209,12 +211,14 @@ class Debugger(Running):
             )
 
     def _address(self, text: str | None) -> int:
-        """By default, the instruction in hand. A register gives the address that it holds."""
+        """By default, the instruction in progress. A register gives the address that it holds."""
         shared = self.simulation.shared
         if text is not None:
             return self.simulation.symbols.address(self._pointer(text), self.simulation.register)
         return int(
-            shared.bytecode if self.in_bytecode and shared.bytecode != NOWHERE else shared.fetched
+            shared.bytecode
+            if self.in_bytecode and shared.bytecode != NO_ADDRESS
+            else shared.fetched
         )
 
     def _pointer(self, text: str) -> str:

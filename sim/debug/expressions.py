@@ -11,7 +11,7 @@ from ..engine.model import ADDRESSES
 from ..engine.ports import SMALL_REGISTERS, Event
 from ..errors import SimulationError
 from ..trace.probed_simulation import ProbedSimulation
-from ..trace.signals import Signal
+from ..trace.signals import TraceSignal
 from ..trace.triggers import register_named
 
 _MOST_TOKENS, _MOST_NESTING, _MOST_BITS = 200, 32, 64
@@ -49,7 +49,7 @@ _OURS |= {"frame": "console.frame", "line": "console.line", "i": "ra"}
 Expression = Callable[[], int]
 
 
-class _Part(NamedTuple):
+class _Operand(NamedTuple):
     value: Expression
     is_count: bool = False  #: It is shown in decimal, so a number beside it is decimal too.
     digits: str = ""  #: If it is only a number that could be decimal.
@@ -72,14 +72,14 @@ class _Parser:
     def __init__(self, tokens: list[str], simulation: ProbedSimulation) -> None:
         self._tokens, self._simulation, self._in_address = tokens, simulation, False
 
-    def expression(self, tighter_than: int, depth: int) -> _Part:
+    def expression(self, tighter_than: int, depth: int) -> _Operand:
         left = self._term(depth)
         while self._tokens and _BINARY.get(self._tokens[0], (0,))[0] > tighter_than:
             level, apply = _BINARY[self._tokens.pop(0)]
             left = _join(apply, left, self.expression(level, depth), level == _COMPARING)
         return left
 
-    def _term(self, depth: int) -> _Part:
+    def _term(self, depth: int) -> _Operand:
         if depth > _MOST_NESTING:
             raise SimulationError(f"an expression nests at most {_MOST_NESTING} deep; flatten it")
         if not self._tokens:
@@ -87,7 +87,7 @@ class _Parser:
         token, simulation = self._tokens.pop(0), self._simulation
         if token in _UNARY:
             apply, inner = _UNARY[token], self._term(depth + 1)
-            return _Part(lambda: apply(inner.value()))
+            return _Operand(lambda: apply(inner.value()))
         if token not in _CLOSING:
             return self._name(token)
         outside, self._in_address = self._in_address, self._in_address or token == "["
@@ -99,27 +99,27 @@ class _Parser:
         return (
             inner
             if token == "("
-            else _Part(lambda: simulation.peek(inner.value() % ADDRESSES, 1)[0])
+            else _Operand(lambda: simulation.peek(inner.value() % ADDRESSES, 1)[0])
         )
 
-    def _name(self, token: str) -> _Part:
+    def _name(self, token: str) -> _Operand:
         simulation, names, name = self._simulation, self._simulation.symbols, token.lower()
         if register := register_named(name, names):
-            return _Part(lambda: simulation.register(register))
+            return _Operand(lambda: simulation.register(register))
         if names.meaning(name):
             address = names.address(name)
-            return _Part(lambda: simulation.peek(address, 1)[0])
+            return _Operand(lambda: simulation.peek(address, 1)[0])
         if name in names.values and name in _OURS and not self._in_address:
             raise SimulationError(
                 f"{name} is a name in the source too; write {names.values[name]:04X} for that, "
                 f"or {_OURS[name]} for the machine's"
             )
         if (number := names.values.get(name, hex_value(name))) is not None:
-            return _Part(lambda: number, digits=name * name.isdigit())
+            return _Operand(lambda: number, digits=name * name.isdigit())
         if name.isascii() and name.isdigit() and len(name) < 20:  # too long for an address
-            return _Part(lambda: int(name, 16), digits=name)
+            return _Operand(lambda: int(name, 16), digits=name)
         if name == "clocks":
-            return _Part(lambda: simulation.clocks, is_count=True)
+            return _Operand(lambda: simulation.clocks, is_count=True)
         try:
             [signal] = (simulation.signals[each] for each in simulation.signals.match(token))
         except ValueError:
@@ -133,22 +133,26 @@ class _Parser:
             "bus",
             f"{simulation.compiled.cpu}bus",
         ):
-            return _Part(lambda: _bus(simulation, signal))
-        return _Part(lambda: simulation.number(signal), is_count=signal.radix == "dec")
+            return _Operand(lambda: _bus(simulation, signal))
+        return _Operand(lambda: simulation.number(signal), is_count=signal.radix == "dec")
 
 
-def _bus(simulation: ProbedSimulation, signal: Signal) -> int:
+def _bus(simulation: ProbedSimulation, signal: TraceSignal) -> int:
     """At a watch, it is the byte that will be transferred, which a slow device has yet to give."""
     if simulation.shared.seen & (Event.READ | Event.WRITE):
-        byte = simulation.probe.transferred()
+        byte = simulation.probe.bus_byte()
         return -1 if byte is None else byte
     return simulation.number(signal)
 
 
-def _join(apply: Callable[[int, int], int], left: _Part, right: _Part, compares: bool) -> _Part:
-    a, b = _beside(left, right), _beside(right, left)
-    return _Part(lambda: int(apply(a(), b())), (left.is_count or right.is_count) and not compares)
+def _join(
+    apply: Callable[[int, int], int], left: _Operand, right: _Operand, compares: bool
+) -> _Operand:
+    a, b = _in_radix_of(left, right), _in_radix_of(right, left)
+    return _Operand(
+        lambda: int(apply(a(), b())), (left.is_count or right.is_count) and not compares
+    )
 
 
-def _beside(part: _Part, other: _Part) -> Expression:
+def _in_radix_of(part: _Operand, other: _Operand) -> Expression:
     return (lambda: int(part.digits)) if part.digits and other.is_count else part.value

@@ -43,21 +43,24 @@ def over_bytecode(simulation: ProbedSimulation) -> Goal:
     )
     stack = simulation.register(STACK)
     yield BYTECODE
-    while is_call == "gosub" and _rise(simulation, stack) < 0:
+    while is_call == "gosub" and _stack_rise(simulation, stack) < 0:
         yield BYTECODE
 
 
 def out_of_bytecode(simulation: ProbedSimulation) -> Goal:
     if not _at_bytecode(simulation):  # when the interpreter may have bytes of its own on the stack
-        in_hand = simulation.interpreter.in_hand()
-        name = in_hand is not None and simulation.interpreter.instruction(in_hand).mnemonic
+        current_address = simulation.interpreter.current_address()
+        name = (
+            current_address is not None
+            and simulation.interpreter.instruction(current_address).mnemonic
+        )
         yield from over_bytecode(simulation)
         if name == "return":
             return
         if name == "gosub":
             yield from out_of_bytecode(simulation)
     stack = simulation.register(STACK)
-    while _rise(simulation, stack) <= 0:
+    while _stack_rise(simulation, stack) <= 0:
         yield BYTECODE
 
 
@@ -68,7 +71,7 @@ def over_instruction(simulation: ProbedSimulation) -> Goal:
     return, as with ours, P comes back at the routine's start too, but with more on the stack.
     """
     p, stack, depth = simulation.register("p"), simulation.register(STACK), simulation.shared.depth
-    instruction, seen = simulation.current(), 0
+    instruction, seen = simulation.current_instruction(), 0
     kind, target = divmod(instruction.code[0], 16) if instruction else (0, 0)
     if kind == _SEP and target != p and simulation.state in ("FETCH", "EXECUTE"):
         seen = yield SWITCH
@@ -105,11 +108,11 @@ def out_of_routine(simulation: ProbedSimulation) -> Goal:
             seen = yield SWITCH
         if simulation.register(f"r{p:x}") == place:
             continue
-        if _rise(simulation, stack) < 0:
+        if _stack_rise(simulation, stack) < 0:
             outermost_call = stack if outermost_call is None else outermost_call
-        elif outermost_call is not None and _rise(simulation, outermost_call) <= 0:
-            outermost_call = outermost_call if _rise(simulation, outermost_call) else None
-        elif _rise(simulation, stack) > 0:
+        elif outermost_call is not None and _stack_rise(simulation, outermost_call) <= 0:
+            outermost_call = outermost_call if _stack_rise(simulation, outermost_call) else None
+        elif _stack_rise(simulation, stack) > 0:
             yield from _to_own_fetch(simulation, seen)
             return
 
@@ -131,9 +134,9 @@ def _at_bytecode(simulation: ProbedSimulation) -> bool:
 
 
 def _is_back(simulation: ProbedSimulation, p: int, stack: int) -> bool:
-    return simulation.register("p") == p and _rise(simulation, stack) >= 0
+    return simulation.register("p") == p and _stack_rise(simulation, stack) >= 0
 
 
-def _rise(simulation: ProbedSimulation, stack: int) -> int:
+def _stack_rise(simulation: ProbedSimulation, stack: int) -> int:
     """How far the stack pointer is above an earlier value."""
     return (simulation.register(STACK) - stack + 0x8000) % 0x10000 - 0x8000

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from ..history.inputs import Input
+from ..history.inputs import InputEvent
 from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import Trigger
 from . import stepper
@@ -39,7 +39,7 @@ def go_to_last_write(simulation: ProbedSimulation, what: str) -> tuple[str, bool
     if simulation.clocks != found:
         simulation.seek(found)
     detail = search.detail(number)
-    if holds is not None and holds != simulation.probe.transferred():
+    if holds is not None and holds != simulation.probe.bus_byte():
         simulation.return_to(place)
         return (
             f"cannot tell: {what} holds {holds:02X}, which is not from the CPU's last write, "
@@ -48,7 +48,7 @@ def go_to_last_write(simulation: ProbedSimulation, what: str) -> tuple[str, bool
     return f"{what}: {detail}", True
 
 
-def _changes(simulation: ProbedSimulation, change: Input, trigger: Trigger) -> bool:
+def _changes(simulation: ProbedSimulation, change: InputEvent, trigger: Trigger) -> bool:
     """In a design, this goes to the change's moment, to see which bank it was made in."""
     is_named = change.changes(trigger.addresses, trigger.registers)
     if not (is_named and trigger.ram and trigger.ram.cells):

@@ -19,7 +19,7 @@ _BLOCK = 32  # bytes that are taken together where there is no label
 _MOST_ROWS, _STRIP = 20, 60
 
 
-class _Waiting:
+class _IdleCounter:
     """Finds the time in which a program only waits, from its instructions and writes.
 
     It waits in IDL, and between two moments at which its registers and all that it has written are
@@ -47,7 +47,7 @@ class _Waiting:
         before, self._visits[state] = self._visits.get(state), self._time
         return 0 if before is None else self._count(before)
 
-    def start_afresh(self) -> None:
+    def reset(self) -> None:
         self._visits.clear()
 
     def _count(self, since: int) -> int:
@@ -79,7 +79,7 @@ class Profile:
         # DMA moves R0, and a program that uses it as its counter shows that in the address.
         places = {name: design.signals[design.cpu + name].offset for name in REGISTERS[1:]}
         registers, mode = itemgetter(*places.values()), itemgetter(places["p"], places["ie"])
-        words, waiting = memoryview(simulation.probe.words).cast("B").cast("I"), _Waiting()
+        words, waiting = memoryview(simulation.probe.words).cast("B").cast("I"), _IdleCounter()
         doing: int | str = self._place()
         since = frame_start = self._cycles_begun()
         is_own = (simulation.register("p"), simulation.register("ie")) != _IN_INTERRUPT
@@ -93,9 +93,9 @@ class Profile:
             if simulation.frame != frame:
                 self._lengths.append(now - frame_start)
                 frame_start = now
-                waiting.start_afresh()
+                waiting.reset()
             if seen & _WRITE:
-                waiting.write(shared.address, simulation.probe.transferred() or 0)
+                waiting.write(shared.address, simulation.probe.bus_byte() or 0)
             elif seen & _FETCH:
                 doing = self._place()
                 simulation.probe.observe(only_presets=True)
@@ -111,7 +111,7 @@ class Profile:
         return self._count - bool(shared.seen & Event.CYCLE)
 
     def _place(self) -> int:
-        bytecode = self._simulation.interpreter.in_hand() if self._in_bytecode else None
+        bytecode = self._simulation.interpreter.current_address() if self._in_bytecode else None
         return int(self._simulation.shared.fetched) if bytecode is None else bytecode
 
     def lines(self) -> Iterator[str]:

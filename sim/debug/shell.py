@@ -35,7 +35,7 @@ class Shell(cmd.Cmd):
         """Words that could follow a command."""
         return ()
 
-    def converse(self) -> None:
+    def interact(self) -> None:
         with self._editing():
             while not self._finished:
                 try:
@@ -49,7 +49,7 @@ class Shell(cmd.Cmd):
         """Stops at the first command that fails."""
         for number, line in enumerate(lines, 1):
             try:
-                self._obey(line, echo=True)
+                self._execute(line, echo=True)
             except UserError as error:
                 raise SimulationError(f"{name}:{number}: {error}") from None
             if self._finished:
@@ -57,7 +57,7 @@ class Shell(cmd.Cmd):
 
     def onecmd(self, line: str) -> bool:
         try:
-            self._obey("quit" if line == "EOF" else line.strip() or self._repeat)
+            self._execute("quit" if line == "EOF" else line.strip() or self._repeat)
         except UserError as error:
             print(printable(str(error)), file=sys.stderr)
         self.after_command()
@@ -86,7 +86,7 @@ class Shell(cmd.Cmd):
         words = self._commands() if name in ("", "help") else self.completions(name, text)
         return sorted({word for word in words if word.lower().startswith(text.lower())})
 
-    def _obey(self, line: str, *, echo: bool = False) -> None:
+    def _execute(self, line: str, *, echo: bool = False) -> None:
         lexer = shlex.shlex(line, posix=True)
         lexer.whitespace_split, lexer.escape = True, ""  # paths may have backslashes
         try:

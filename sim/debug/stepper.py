@@ -15,9 +15,9 @@ from .goals import FRAME, Goal
 _FIRST_STRETCH, _GROWTH, _LONGEST_STRETCH = 2048, 8, 1 << 23  # clocks
 
 
-class Stop(NamedTuple):
+class StopReason(NamedTuple):
     breakpoint: int | None = None
-    gave_up: bool = False
+    timed_out: bool = False
 
 
 def forwards(
@@ -25,10 +25,10 @@ def forwards(
     breakpoints: Breakpoints,
     goal: Goal,
     *,
-    patience: int,
+    timeout_frames: int,
     limit: int | None = None,
-) -> Stop:
-    """Gives up after `patience` frames without an event for the goal, or `limit` frames in all."""
+) -> StopReason:
+    """Gives up after `timeout_frames` without an event for the goal, or `limit` frames in all."""
     breakpoints.arm()
     shared, anywhere = simulation.shared, simulation.shared.stop_anywhere
     first = last_progress = simulation.frame
@@ -39,15 +39,18 @@ def forwards(
             frame, shared.stop_anywhere = simulation.frame, anywhere | wanted
             seen = simulation.advance() | FRAME * (simulation.frame != frame)
             if number := breakpoints.hit(simulation.frame != frame):
-                return Stop(number)
+                return StopReason(number)
             if seen & wanted:
                 wanted, last_progress = goal.send(seen), simulation.frame
-            if simulation.frame - last_progress > patience or simulation.frame - first == limit:
-                return Stop(gave_up=True)
-    return Stop()
+            if (
+                simulation.frame - last_progress > timeout_frames
+                or simulation.frame - first == limit
+            ):
+                return StopReason(timed_out=True)
+    return StopReason()
 
 
-def to_clock(simulation: ProbedSimulation, breakpoints: Breakpoints, clock: int) -> Stop:
+def to_clock(simulation: ProbedSimulation, breakpoints: Breakpoints, clock: int) -> StopReason:
     """A later one."""
     breakpoints.arm()
     with deferred_signals() as interrupts:
@@ -55,8 +58,8 @@ def to_clock(simulation: ProbedSimulation, breakpoints: Breakpoints, clock: int)
             frame = simulation.frame
             simulation.advance(clock - simulation.clocks)
             if number := breakpoints.hit(simulation.frame != frame):
-                return Stop(number)
-    return Stop()
+                return StopReason(number)
+    return StopReason()
 
 
 def backwards(
@@ -65,7 +68,7 @@ def backwards(
     events: int = 0,
     times: int = 1,
     earliest: int = 0,
-) -> Stop:
+) -> StopReason:
     """To the `times`th of these events before now. It gives up at the clock `earliest`.
 
     Time runs only forwards, so it replays ever earlier stretches, and notes where each would stop.
@@ -74,7 +77,7 @@ def backwards(
     simulation.shared.stop_anywhere |= events
     now, earliest = simulation.clocks, max(simulation.timeline.checkpoints.first.clock, earliest)
     end, stretch = now - 1, _FIRST_STRETCH
-    with undone_if_interrupted(simulation, "Searching") as progress:
+    with undo_on_interrupt(simulation, "Searching") as progress:
 
         def waiting(*_: int) -> None:
             progress(now - end, now - earliest)
@@ -95,10 +98,10 @@ def backwards(
             for clock, number in reversed(stops):
                 if number or not (times := times - 1):
                     simulation.seek(clock)
-                    return Stop(number)
+                    return StopReason(number)
             end, stretch = start, min(stretch * _GROWTH, _LONGEST_STRETCH)
         simulation.seek(earliest)
-    return Stop(gave_up=True)
+    return StopReason(timed_out=True)
 
 
 class _Interrupted(Exception):
@@ -106,7 +109,7 @@ class _Interrupted(Exception):
 
 
 @contextlib.contextmanager
-def undone_if_interrupted(simulation: ProbedSimulation, what: str) -> Iterator[Progress]:
+def undo_on_interrupt(simulation: ProbedSimulation, what: str) -> Iterator[Progress]:
     """For work that passes through clocks where nobody asked to be. Ctrl-C acts in `progress`."""
     with deferred_signals() as interrupts, progress_bar(what) as report:
         place = simulation.bookmark()

@@ -8,7 +8,7 @@ from studio2.firmware.asm.source import Sources
 from studio2.hdl.spec import COLOUR_RAM
 
 from ..engine.ports import Event
-from ..engine.probe import NOWHERE
+from ..engine.probe import NO_ADDRESS
 from ..errors import SimulationError
 from ..picture import row_codes
 from ..trace.probed_simulation import ProbedSimulation
@@ -17,14 +17,14 @@ _SOURCE_LINES = 5  # on each side
 
 
 def position(simulation: ProbedSimulation, in_bytecode: bool) -> Iterator[str]:
-    """In the interpreter, it also has the bytecode in hand; and as that begins, only that."""
+    """In the interpreter, it also has the bytecode in progress; and as that begins, only that."""
     cycle = f"{simulation.state} clock {simulation.cpu('clock')}"
     yield f"{simulation.moment}, clock {simulation.clocks}: {cycle}"
-    address, bytecode = simulation.shared.fetched, simulation.interpreter.in_hand()
-    if address == NOWHERE:
+    address, bytecode = simulation.shared.fetched, simulation.interpreter.current_address()
+    if address == NO_ADDRESS:
         yield "The instruction in progress began before this state; `step` goes to the next."
     elif not (in_bytecode and simulation.shared.seen & Event.BYTECODE):
-        instruction = simulation.current()
+        instruction = simulation.current_instruction()
         yield _line(address, instruction, *simulation.describe(address, instruction))
     if bytecode is not None:
         yield from disassembly(simulation, bytecode, 1, True)

@@ -32,7 +32,7 @@ _MANY_LINES = 10_000
 _MOST_CACHED = 400  # files; each edit of a design adds a library of about 100 KB
 
 
-class Target(NamedTuple):
+class BuildTarget(NamedTuple):
     """What a model is compiled for."""
 
     flags: tuple[str, ...]
@@ -44,11 +44,11 @@ class Target(NamedTuple):
 def _prepare_native(header: str) -> tuple[list[str], str]:
     compiler = find_compiler()
     is_slow = "ziglang" in compiler or header.count("\n") > _MANY_LINES
-    patience = "up to two minutes" if is_slow else "a few seconds"
-    return compiler, f"Compiling the gateware (once; {patience})..."
+    timeout_frames = "up to two minutes" if is_slow else "a few seconds"
+    return compiler, f"Compiling the gateware (once; {timeout_frames})..."
 
 
-HOST = Target(
+HOST = BuildTarget(
     # On Windows, Python would not find MinGW's own DLLs.
     (*FLAGS, "-shared", "-fPIC", *["-static"] * (sys.platform == "win32")),
     ".dll" if sys.platform == "win32" else ".so",
@@ -66,12 +66,12 @@ def digest(*inputs: object) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]
 
 
-def host(target: Target = HOST) -> object:
+def host_key(target: BuildTarget = HOST) -> object:
     """What a library depends on, besides its sources."""
     return sys.platform, platform.machine(), os.environ.get("CXX"), target.flags
 
 
-def find_intact(key: str) -> Path | None:
+def find_cached(key: str) -> Path | None:
     """A library's name ends in its own digest, so a damaged one is rebuilt, never loaded."""
     for path in cache_folder().glob(f"model-{key}-*"):
         with contextlib.suppress(OSError):
@@ -80,18 +80,18 @@ def find_intact(key: str) -> Path | None:
     return None
 
 
-def key_of(header: str, target: Target = HOST) -> str:
+def key_of(header: str, target: BuildTarget = HOST) -> str:
     sources = sorted((path.name, path.read_bytes()) for path in NATIVE.iterdir() if path.is_file())
-    return digest(header, sources, host(target))
+    return digest(header, sources, host_key(target))
 
 
-def library_for(header: str, target: Target = HOST) -> Path:
+def library_for(header: str, target: BuildTarget = HOST) -> Path:
     """The compiled design, built now unless an intact build of it is cached."""
     key = key_of(header, target)
-    if cached := find_intact(key):
+    if cached := find_cached(key):
         return cached
     with locked_cache() as folder:
-        return find_intact(key) or _build(folder, key, header, target)
+        return find_cached(key) or _build(folder, key, header, target)
 
 
 @contextlib.contextmanager
@@ -114,11 +114,11 @@ def _digest_of(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
-def _build(folder: Path, key: str, header: str, target: Target) -> Path:
+def _build(folder: Path, key: str, header: str, target: BuildTarget) -> Path:
     compiler, notice = target.prepare(header)
     print(notice, file=sys.stderr)
     started = time.monotonic()
-    _tidy(folder)
+    _prune_cache(folder)
 
     with tempfile.TemporaryDirectory(prefix="building-", dir=folder) as name:
         work = Path(name)
@@ -142,7 +142,7 @@ def _build(folder: Path, key: str, header: str, target: Target) -> Path:
     return library
 
 
-def _tidy(folder: Path) -> None:
+def _prune_cache(folder: Path) -> None:
     # The lock is ours, so any work folder was left by a build that was killed.
     for abandoned in folder.glob("building-*"):
         shutil.rmtree(abandoned, ignore_errors=True)

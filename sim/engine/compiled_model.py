@@ -67,7 +67,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
 }
 
 
-class Place(NamedTuple):
+class SignalLocation(NamedTuple):
     """Where a signal is among the 32-bit words that the model shows."""
 
     width: int
@@ -82,10 +82,10 @@ class CompiledModel:
     layout: dict[str, list[int]]  #: Where each named value is in a snapshot: see snapshot.h.
 
     # translate/header.py writes the rest.
-    signals: dict[str, Place]
+    signals: dict[str, SignalLocation]
     signed: list[str]
     words: int
-    line: Place | None  #: The video chip's, if there is one.
+    line: SignalLocation | None  #: The video chip's, if there is one.
     inputs: dict[str, list[int]]  #: The fields of each port.
     outputs: list[str]
     memories: dict[str, list[int]]  #: The lanes of each.
@@ -100,8 +100,11 @@ class CompiledModel:
 def load(path: Path, spec: MachineSpec, memories: tuple[Segment, ...]) -> CompiledModel:
     functions = _open(path)
     found = json.loads(functions.s2_description())
-    found["signals"] = {name: Place(*place) for name, place in found["signals"].items()}
-    found |= {"line": found["line"] and Place(*found["line"]), "states": dict(found["states"])}
+    found["signals"] = {name: SignalLocation(*place) for name, place in found["signals"].items()}
+    found |= {
+        "line": found["line"] and SignalLocation(*found["line"]),
+        "states": dict(found["states"]),
+    }
     return CompiledModel(functions, spec, memories, json.loads(functions.s2_layout()), **found)
 
 

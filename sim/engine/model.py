@@ -10,12 +10,12 @@ from studio2.firmware.images.roms import NO_ROMS, Roms
 from studio2.hdl.spec import PAGE_SIZE, SLOT_PAGES
 
 from ..errors import SimulationError
-from .compiled_model import CompiledModel, Place
+from .compiled_model import CompiledModel, SignalLocation
 from .memories import Segment
 from .ports import REGISTERS, console_outputs
 
 ADDRESSES = 0x10000
-LONGEST_RUN = 1 << 32  # clocks; a frame ends long before
+UNLIMITED_CLOCKS = 1 << 32  # clocks; a frame ends long before
 _FIELD_BITS = 64
 
 
@@ -149,7 +149,7 @@ class Model:
         """Brings `words` up to date, and returns their address."""
         return int(self._c.s2_observe(self._handle, not only_presets))
 
-    def value(self, place: Place) -> int:
+    def value(self, place: SignalLocation) -> int:
         """A signal's bits, as of the last `observe`."""
         if place.width <= 32:
             return int(self.words[place.offset])
@@ -175,7 +175,7 @@ class Model:
             raise UnreadableError(address + self.read(address, length).index(None))
         return found.raw
 
-    def transferred(self) -> int | None:
+    def bus_byte(self) -> int | None:
         """The byte that the read or write in progress will end with, if that can be told."""
         byte: int = self._c.s2_transferred(self._handle)
         return None if byte < 0 else byte
@@ -188,7 +188,7 @@ class Model:
         """Changes the bytes if they are all in RAM, and says so; otherwise changes none."""
         return bool(self._c.s2_poke(self._handle, address, data, len(data)))
 
-    def cells(self, address: int = 0, length: int = ADDRESSES) -> list[int]:
+    def ram_ids(self, address: int = 0, length: int = ADDRESSES) -> list[int]:
         """For each address, a number that only its mirrors share, or 0 if it is not RAM."""
         found = (c_uint64 * length)()
         self._c.s2_cells(self._handle, address, found, length)

@@ -12,16 +12,16 @@ from .memories import Segment
 from .model import ADDRESSES, Model
 from .ports import REGISTERS, Event
 
-NOWHERE = ADDRESSES  #: In place of an address that is not known.
+NO_ADDRESS = ADDRESSES  #: In place of an address that is not known.
 
 
-class _Named(ctypes.Structure):
+class _InstructionText(ctypes.Structure):
     _fields_ = tuple(
         (name, c_uint32) for name in ("code", "length", "instruction_text", "label_text")
     )
 
 
-class Shared(ctypes.Structure):
+class ProbeState(ctypes.Structure):
     _fields_ = (
         *((name, c_uint32) for name in ("stop_anywhere", "logged", "seen")),
         *((name, c_uint32) for name in ("address", "fetched", "finished", "cycles", "frame")),
@@ -30,12 +30,12 @@ class Shared(ctypes.Structure):
         *((name, c_uint32 * len(REGISTERS)) for name in ("registers", "earlier")),
         *((name, c_uint32) for name in ("state_text", "instruction_text", "label_text")),
         ("stop_at", c_uint8 * ADDRESSES),
-        ("named", _Named * ADDRESSES),
+        ("named", _InstructionText * ADDRESSES),
         ("state_texts", c_uint32 * 256),
     )
 
 
-class Block(NamedTuple):
+class FstBlock(NamedTuple):
     """A stretch of an FST recording, in the tables that native/fst.h makes."""
 
     first: int  #: Its first time, and its last, in nanoseconds.
@@ -47,7 +47,7 @@ class Block(NamedTuple):
 
 
 def code_bytes(code: int) -> bytes:
-    """The bytes in a `Code` of native/follower.h."""
+    """The bytes in a `Code` of native/bus_decoder.h."""
     return code.to_bytes(4, "little")[: code >> 24]
 
 
@@ -56,11 +56,11 @@ class Probe(Model):
         self, compiled: CompiledModel, roms: Roms = NO_ROMS, loads: Iterable[Segment] = ()
     ) -> None:
         super().__init__(compiled, roms, loads)
-        self.shared = Shared.from_address(self._c.s2_attach(self._handle))
+        self.shared = ProbeState.from_address(self._c.s2_attach(self._handle))
         self._run = self._c.s2_run_probed
 
     def shared_word(self, name: str) -> int:
-        return ctypes.addressof(self.shared) + int(getattr(Shared, name).offset)
+        return ctypes.addressof(self.shared) + int(getattr(ProbeState, name).offset)
 
     def watch(self, registers: int) -> None:
         """Takes a bit for each of `REGISTERS` whose changes are to be events."""
@@ -68,14 +68,14 @@ class Probe(Model):
             self._c.s2_watch(self._handle, registers)
 
     def code(self) -> bytes:
-        """What crosses the bus in the instruction in hand, which may be more than its own bytes."""
+        """What crosses the bus in the current instruction, which may be more than its own bytes."""
         return code_bytes(self._c.s2_code(self._handle))
 
     def name_instruction(self, code: bytes, instruction_text: int, label_text: int) -> None:
-        """Gives the instruction in hand its texts, for as long as its address holds `code`."""
+        """Gives the instruction in progress its texts, for as long as its address holds `code`."""
         shared = self.shared
         shared.instruction_text, shared.label_text = instruction_text, label_text
-        if shared.fetched != NOWHERE:
+        if shared.fetched != NO_ADDRESS:
             number = int.from_bytes(code, "little")
             shared.named[shared.fetched] = (number, len(code), instruction_text, label_text)
 
@@ -135,11 +135,11 @@ class Probe(Model):
     def take_vcd(self) -> bytes:
         return bytes(self._c.s2_take_vcd(self._handle))
 
-    def take_block(self, channels: int) -> Block:
+    def take_block(self, channels: int) -> FstBlock:
         span, size = (c_uint64 * 3)(), c_size_t()
         self._c.s2_end_block(self._handle, span)
         times, *chains, values = (
             ctypes.string_at(self._c.s2_take_table(self._handle, number, size), size.value)
             for number in range(channels + 2)
         )
-        return Block(span[0], span[1], span[2], times, chains, values)
+        return FstBlock(span[0], span[1], span[2], times, chains, values)

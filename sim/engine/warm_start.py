@@ -25,12 +25,12 @@ from .memories import Segment
 
 _HDL, _SIM = Path(spec.__file__).parent, Path(__file__).parent.parent
 #: Modules that give no way to read a file, the environment or the time.
-_CLOSED_MODULES = (
+_PURE_MODULES = (
     *("amaranth", "studio2.hdl", "__future__", "abc"),
     *("collections", "dataclasses", "enum", "fractions", "functools", "itertools", "math"),
     *("operator", "struct", "typing", "zlib"),
 )
-_OPEN_NAMES = {"open", "input", "eval", "exec", "__import__", "__builtins__", "__loader__"}
+_IMPURE_NAMES = {"open", "input", "eval", "exec", "__import__", "__builtins__", "__loader__"}
 
 # A process of its own, which reads our sources afresh: this one may have imported them before an
 # edit, and Python's own cache misses an edit that keeps a file's size and second.
@@ -47,15 +47,15 @@ write_translation(console, output)
 def compiled_console(console: str) -> tuple[Path, tuple[Segment, ...]]:
     """Its library, and its memories. The ROMs are blank."""
     sources = _sources()
-    name = f"console-{build.digest(console, sources, _amaranth_version(), build.host())}.key"
+    name = f"console-{build.digest(console, sources, _amaranth_version(), build.host_key())}.key"
     with contextlib.suppress(OSError, ValueError, TypeError):
         key, memories = json.loads((build.cache_folder() / name).read_bytes())
-        if str(key).isalnum() and (library := build.find_intact(key)):
+        if str(key).isalnum() and (library := build.find_cached(key)):
             return library, _segments(memories)
 
     header, memories = _generate(console)
     library = build.library_for(header)
-    if sources == _sources() and all(_is_closed(*source) for source in sources.items()):
+    if sources == _sources() and all(_is_pure(*source) for source in sources.items()):
         with build.locked_cache() as folder:
             (folder / name).write_text(json.dumps([build.key_of(header), memories]))
     return library, _segments(memories)
@@ -87,7 +87,7 @@ def _files(top: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in names if name.endswith((".py", ".h", ".cpp")))
 
 
-def _is_closed(path: str, source: bytes) -> bool:
+def _is_pure(path: str, source: bytes) -> bool:
     """Whether a file of gateware imports and calls nothing that could reach outside `hdl/`."""
     *package, _ = "studio2", *path.split("/")
     if package[1] != _HDL.name or not path.endswith(".py"):
@@ -103,9 +103,9 @@ def _is_closed(path: str, source: bytes) -> bool:
         if isinstance(node, ast.ImportFrom):
             base = package[: len(package) + 1 - node.level] if node.level else []
             imported += [".".join(filter(None, [*base, node.module, a.name])) for a in node.names]
-    allowed = tuple(f"{module}." for module in _CLOSED_MODULES)
+    allowed = tuple(f"{module}." for module in _PURE_MODULES)
     return all(f"{module}.".startswith(allowed) for module in imported) and not any(
-        isinstance(node, ast.Name) and node.id in _OPEN_NAMES for node in nodes
+        isinstance(node, ast.Name) and node.id in _IMPURE_NAMES for node in nodes
     )
 
 

@@ -8,29 +8,29 @@ from typing import NamedTuple
 
 from ..engine.model import Model
 from ..errors import SimulationError
-from .inputs import Keys
+from .inputs import KeyState
 
 _clock = attrgetter("clock")
 _LARGE = 256 << 10  # bytes in a snapshot; a larger one takes long enough to be wanted less often
 _OVERHEAD = 300  # bytes that Python adds to each
 
 
-class Density(NamedTuple):
+class CheckpointSpacing(NamedTuple):
     frames: int  #: Between the nearest.
     most_bytes: int
 
 
 #: Enough that a debugger need not replay a saved state from power-on.
-SPARSE = Density(64, 1 << 20)
+SPARSE = CheckpointSpacing(64, 1 << 20)
 #: For going back at once.
-DENSE = Density(16, 24 << 20)
+DENSE = CheckpointSpacing(16, 24 << 20)
 
 
 class Checkpoint(NamedTuple):
     clock: int
     frame: int
     position: int  #: Among the inputs: that of the first that it does not include.
-    keys: Keys
+    keys: KeyState
     packed: bytes
 
     @staticmethod
@@ -91,7 +91,7 @@ class Checkpoints:
     def discard_after(self, clock: int) -> None:
         self._replace(bisect.bisect_right(self._all, clock, 1, key=_clock), len(self._all), [])
 
-    def few(self, clock: int, frame: int) -> list[Checkpoint]:
+    def thinned_before(self, clock: int, frame: int) -> list[Checkpoint]:
         """From before a clock, the latest first: about two for each doubling of the distance."""
         found: list[Checkpoint] = []
         for each in reversed(self._all[1 : bisect.bisect_left(self._all, clock, 1, key=_clock)]):

@@ -24,90 +24,90 @@ class Moment(NamedTuple):
     clock: int  #: Within the frame.
 
 
-class Kind(enum.IntEnum):
+class InputKind(enum.IntEnum):
     KEYS = 1
     PORT = 2
     RAM = 3
     REGISTER = 4
 
 
-class Keys(NamedTuple):
+class KeyState(NamedTuple):
     """With a bit for each of `KEYS`."""
 
     down: int = 0
     held: int = 0  #: Those of them that are held by hand, and not by a script.
 
 
-class Input(NamedTuple):
+class InputEvent(NamedTuple):
     moment: Moment
     kind: int
     data: bytes
 
     @classmethod
-    def of_keys(cls, moment: Moment, keys: Keys) -> "Input":
-        return cls(moment, Kind.KEYS, _KEYS.pack(*keys))
+    def of_keys(cls, moment: Moment, keys: KeyState) -> "InputEvent":
+        return cls(moment, InputKind.KEYS, _KEYS.pack(*keys))
 
     @classmethod
-    def of_port(cls, moment: Moment, name: str, value: int) -> "Input":
+    def of_port(cls, moment: Moment, name: str, value: int) -> "InputEvent":
         number = value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True)
-        return cls(moment, Kind.PORT, name.encode(errors="replace") + b"\0" + number)
+        return cls(moment, InputKind.PORT, name.encode(errors="replace") + b"\0" + number)
 
     @classmethod
-    def of_ram(cls, moment: Moment, address: int, data: bytes) -> "Input":
-        return cls(moment, Kind.RAM, _ADDRESS.pack(address % ADDRESSES) + data)
+    def of_ram(cls, moment: Moment, address: int, data: bytes) -> "InputEvent":
+        return cls(moment, InputKind.RAM, _ADDRESS.pack(address % ADDRESSES) + data)
 
     @classmethod
-    def of_register(cls, moment: Moment, name: str, value: int) -> "Input":
-        return cls(moment, Kind.REGISTER, _REGISTER.pack(REGISTERS.index(name), value))
+    def of_register(cls, moment: Moment, name: str, value: int) -> "InputEvent":
+        return cls(moment, InputKind.REGISTER, _REGISTER.pack(REGISTERS.index(name), value))
 
     @property
-    def keys(self) -> Keys:
-        return Keys(*_KEYS.unpack(self.data))
+    def keys(self) -> KeyState:
+        return KeyState(*_KEYS.unpack(self.data))
 
     def changes(self, addresses: frozenset[int], registers: int) -> bool:
         """Whether it sets any of these. `registers` has a bit for each of `REGISTERS`."""
-        if self.kind == Kind.RAM:
+        if self.kind == InputKind.RAM:
             [start], length = _ADDRESS.unpack_from(self.data), len(self.data) - _ADDRESS.size
             return any(at % ADDRESSES in addresses for at in range(start, start + length))
-        return self.kind == Kind.REGISTER and bool(registers >> self.data[0] & 1)
+        return self.kind == InputKind.REGISTER and bool(registers >> self.data[0] & 1)
 
     def apply(self, model: Model) -> bool:
         """Says whether the model has a place for it."""
         match self.kind:
-            case Kind.KEYS:
+            case InputKind.KEYS:
                 model.set_keys(self.keys.down)
-            case Kind.PORT:
+            case InputKind.PORT:
                 name, _, number = self.data.partition(b"\0")
                 value = int.from_bytes(number, "little", signed=True)
                 model.set_input(name.decode(errors="replace"), value)
-            case Kind.RAM:
+            case InputKind.RAM:
                 return model.poke(_ADDRESS.unpack_from(self.data)[0], self.data[_ADDRESS.size :])
-            case Kind.REGISTER:
+            case InputKind.REGISTER:
                 number_of_register, value = _REGISTER.unpack(self.data)
                 model.set_register(REGISTERS[number_of_register], value)
         return True
 
 
-class Inputs:
+class InputLog:
     """Packed, so that a long run stays small. A position is the offset of a record."""
 
     def __init__(self, packed: bytes = b"") -> None:
         self.packed = bytearray(packed)
-        self.is_whole = True  #: Once it is full, it takes no more.
+        self.is_complete = True  #: Once it is full, it takes no more.
 
-    def append(self, new: Input) -> None:
-        self.is_whole &= len(self.packed) + _HEAD.size + len(new.data) <= MOST_BYTES
-        if self.is_whole:
+    def append(self, new: InputEvent) -> None:
+        self.is_complete &= len(self.packed) + _HEAD.size + len(new.data) <= MOST_BYTES
+        if self.is_complete:
             self.packed += _HEAD.pack(*new.moment, new.kind, len(new.data)) + new.data
 
-    def at(self, position: int) -> tuple[Input, int]:
+    def at(self, position: int) -> tuple[InputEvent, int]:
         """With the position of the next."""
         frame, clock, kind, size = _HEAD.unpack_from(self.packed, position)
         start = position + _HEAD.size
         data = bytes(self.packed[start : start + size])
-        return Input(Moment(frame, clock), kind, data), start + size
+        return InputEvent(Moment(frame, clock), kind, data), start + size
 
-    def between(self, position: int, end: int) -> Iterator[Input]:
+    def between(self, position: int, end: int) -> Iterator[InputEvent]:
         while position < end:
             found, position = self.at(position)
             yield found
@@ -123,7 +123,7 @@ class Inputs:
             position = start + size
             if not (before <= (before := (frame, clock)) <= last and position <= len(packed)):
                 raise ValueError
-            if not _is_sound(kind, packed[start:position]):
+            if not _is_valid(kind, packed[start:position]):
                 raise ValueError
             if position in positions:
                 found.add(position)
@@ -133,8 +133,8 @@ class Inputs:
         """The keys before a position, in a run of so many frames, and whether that is all of it."""
         words, is_all = {}, True
         for each in self.between(0, end):
-            is_all &= each.kind == Kind.KEYS and not each.moment.clock
-            if each.kind == Kind.KEYS:
+            is_all &= each.kind == InputKind.KEYS and not each.moment.clock
+            if each.kind == InputKind.KEYS:
                 words[each.moment.frame + bool(each.moment.clock)] = each.keys.down
         presses, since, down = [], dict[int, int](), 0
         for frame, word in [*words.items(), (max(frames, max(words, default=0) + 1), 0)]:
@@ -149,11 +149,11 @@ class Inputs:
         return presses, is_all
 
 
-def _is_sound(kind: int, data: bytearray) -> bool:
-    if kind == Kind.KEYS:
+def _is_valid(kind: int, data: bytearray) -> bool:
+    if kind == InputKind.KEYS:
         return len(data) == _KEYS.size and not max(_KEYS.unpack(data)) >> len(KEYS)
-    if kind == Kind.REGISTER:
+    if kind == InputKind.REGISTER:
         return len(data) == _REGISTER.size and data[0] < len(REGISTERS)
-    if kind == Kind.RAM:
+    if kind == InputKind.RAM:
         return 0 <= len(data) - _ADDRESS.size <= ADDRESSES
-    return kind == Kind.PORT and 0 in data
+    return kind == InputKind.PORT and 0 in data

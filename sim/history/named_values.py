@@ -13,7 +13,7 @@ _HEAD = struct.Struct("<HII")
 _WORD_BITS = 64
 
 
-class Value(NamedTuple):
+class StoredValue(NamedTuple):
     """A register, or the rows of a memory."""
 
     width: int
@@ -25,7 +25,7 @@ class Value(NamedTuple):
 
 
 #: The first word of a name is its kind, as in "memory ram" or "register cpu.d".
-NamedValues: TypeAlias = dict[str, Value]
+NamedValues: TypeAlias = dict[str, StoredValue]
 Layout: TypeAlias = Mapping[str, Sequence[int]]
 
 
@@ -33,14 +33,14 @@ def _format(width: int) -> str:
     return "BHIQ"[(-(-width // 8) - 1).bit_length()]
 
 
-def _packed(width: int, rows: Sequence[int]) -> Value:
+def _packed(width: int, rows: Sequence[int]) -> StoredValue:
     masked = (row & (1 << width) - 1 for row in rows)
-    return Value(width, struct.pack(f"<{len(rows)}{_format(width)}", *masked))
+    return StoredValue(width, struct.pack(f"<{len(rows)}{_format(width)}", *masked))
 
 
 def values_in(snapshot: bytes, layout: Layout) -> NamedValues:
     return {
-        name: Value(width, snapshot[offset : offset + size * count])
+        name: StoredValue(width, snapshot[offset : offset + size * count])
         for name, (offset, size, count, width) in layout.items()
     }
 
@@ -93,10 +93,10 @@ def decode_values(packed: bytes) -> NamedValues:
     """Raises ValueError, or zlib's or struct's error, if they are damaged."""
     values = NamedValues()
     for name, width, data in _decode(packed):
-        is_sound = 0 < width <= _WORD_BITS and data and name not in values
-        if not is_sound or len(data) % struct.calcsize(_format(width)):
+        is_valid = 0 < width <= _WORD_BITS and data and name not in values
+        if not is_valid or len(data) % struct.calcsize(_format(width)):
             raise ValueError
-        values[name] = Value(width, data)
+        values[name] = StoredValue(width, data)
     return values
 
 

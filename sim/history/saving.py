@@ -12,10 +12,10 @@ from ..engine.ports import SMALL_REGISTERS
 from ..errors import SimulationError
 from ..keys import key_names
 from . import version1
-from .inputs import Inputs
+from .inputs import InputLog
 from .named_values import NamedValues, first_difference, install, values_in, values_of
 from .progress import Progress, progress_bar
-from .state_file import Origin, State
+from .state_file import Origin, SavedState
 from .timeline import Timeline
 
 _OBSERVED = ("television picture", "machine clocks")
@@ -29,13 +29,13 @@ def origin_of(timeline: Timeline) -> Origin | None:
 
 
 def load_into(
-    timeline: Timeline, state: State, *, replay: bool = False, progress: Progress | None = None
+    timeline: Timeline, state: SavedState, *, replay: bool = False, progress: Progress | None = None
 ) -> None:
     """Takes a timeline at power-on, with the state's ROMs, to the machine that was saved.
 
     With `replay`, it goes wherever the state's inputs lead instead.
     """
-    timeline.inputs = Inputs(bytes(state.inputs.packed))
+    timeline.inputs = InputLog(bytes(state.inputs.packed))
     if replay:
         _replay(timeline, state, progress, "")
         timeline.protected_file = state.path
@@ -49,7 +49,7 @@ def load_into(
     timeline.hold(key_names(state.held))
 
 
-def _resume_from_cache(timeline: Timeline, state: State) -> bool:
+def _resume_from_cache(timeline: Timeline, state: SavedState) -> bool:
     if not state.cache:
         return False
     present, first = state.cache[0], timeline.checkpoints.first
@@ -62,7 +62,7 @@ def _resume_from_cache(timeline: Timeline, state: State) -> bool:
     return True
 
 
-def _replay(timeline: Timeline, state: State, progress: Progress | None, why: str) -> None:
+def _replay(timeline: Timeline, state: SavedState, progress: Progress | None, why: str) -> None:
     what = f"Replaying {state.moment.frame:,} frames{why}"
     with (
         contextlib.nullcontext(progress) if progress else progress_bar(what, at_once=True) as report
@@ -70,7 +70,7 @@ def _replay(timeline: Timeline, state: State, progress: Progress | None, why: st
         timeline.replay(state.moment, report)
 
 
-def _resume_without_past(timeline: Timeline, state: State, difference: str) -> None:
+def _resume_without_past(timeline: Timeline, state: SavedState, difference: str) -> None:
     values = state.values or version1.saved_values(state)
     if not (timeline.model.compiled.spec.portable_states and values):
         _refuse(state, difference)
@@ -84,7 +84,7 @@ def _resume_without_past(timeline: Timeline, state: State, difference: str) -> N
     )
 
 
-def _start_from(timeline: Timeline, state: State, origin: Origin) -> None:
+def _start_from(timeline: Timeline, state: SavedState, origin: Origin) -> None:
     timeline.resume(timeline.power_on)  # for the registers that the state does not name
     if not install(timeline.model, origin.values):
         _refuse(state, "its values are impossible in this gateware")
@@ -93,7 +93,7 @@ def _start_from(timeline: Timeline, state: State, origin: Origin) -> None:
         _refuse(state, "it ends before it starts")
 
 
-def _difference(model: Model, state: State) -> str | None:
+def _difference(model: Model, state: SavedState) -> str | None:
     if state.values is None:
         return version1.difference(model, state)
     return first_difference(state.values, values_of(model), _compared(model, state.values))
@@ -109,7 +109,7 @@ def _compared(model: Model, saved: NamedValues) -> list[str]:
     return [name for name in saved if name in names or name.partition(" ")[0] in kinds]
 
 
-def _refuse(state: State, difference: str) -> NoReturn:
+def _refuse(state: SavedState, difference: str) -> NoReturn:
     raise SimulationError(
         f"{state.name} does not fit this gateware: {printable(difference)[:200]}; "
         "undo the change, or give --replay to accept what its inputs do now"

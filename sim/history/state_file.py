@@ -22,7 +22,7 @@ from ..engine.memories import Segment
 from ..errors import SimulationError
 from ..keys import KeyScript
 from .checkpoints import Checkpoint
-from .inputs import MOST_BYTES, Inputs, Keys, Moment
+from .inputs import MOST_BYTES, InputLog, KeyState, Moment
 from .named_values import (
     NamedValues,
     decode_segments,
@@ -54,13 +54,13 @@ class Origin(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class SavedState:
     console: str  #: For a design, the one whose ROMs it could hold.
     design: str | None  #: Only its name, to ask for it by.
     roms: Roms
     initial_memories: tuple[Segment, ...]  #: Before the ROMs and `loads`. Version 1 has none.
     loads: tuple[Segment, ...]
-    inputs: Inputs
+    inputs: InputLog
     moment: Moment
     held: int  #: The keys that stay down by hand.
     script: KeyScript  #: A file has only the presses that are not over.
@@ -121,7 +121,7 @@ def _name(text: str) -> bytes:
     return text.encode(errors="replace")[:_LONGEST_NAME]
 
 
-def read_state(source: StateSource) -> State:
+def read_state(source: StateSource) -> SavedState:
     """From a file's contents, or its path."""
     if isinstance(source, bytes | bytearray | memoryview):
         return _decode(bytes(source), None)
@@ -156,7 +156,7 @@ def write_state(path: Path, contents: bytes, protected: Path | None = None) -> N
         open_for_state(outputs, path, protected).write(contents)
 
 
-def _decode(contents: bytes, path: Path | None) -> State:
+def _decode(contents: bytes, path: Path | None) -> SavedState:
     name = _name_of(path) if path else "this"
     if not contents.startswith(_MAGIC) or len(contents) > _MOST_FILE_BYTES:
         raise SimulationError(f"{name} is not a saved state; give a file from --save-state")
@@ -185,7 +185,7 @@ def _sections(body: bytes) -> Iterator[tuple[bytes, bytes]]:
     raise ValueError
 
 
-def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | None) -> State:
+def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | None) -> SavedState:
     """Raises any of the errors that `_decode` catches."""
     snapshots = [data for tag, data in sections if tag == b"SNAP"]
     found = {tag: data for tag, data in sections if tag != b"SNAP"}
@@ -218,12 +218,12 @@ def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | No
         pages = {slots[at]: slots[at + 1 : at + _SLOT] for at in range(0, len(slots), _SLOT)}
         cartridge = Cartridge(pages, found[b"TITL"].decode(errors="replace"), system_rom)
         check_pages(cartridge, console)
-    inputs, moment, cache = Inputs(found[b"INPT"]), Moment(frame, clock), _checkpoints(snapshots)
+    inputs, moment, cache = InputLog(found[b"INPT"]), Moment(frame, clock), _checkpoints(snapshots)
     start_position = origin.position if origin else 0
     positions = inputs.check(moment, {start_position, *(each.position for each in cache)})
     if start_position not in positions:
         raise ValueError
-    return State(
+    return SavedState(
         console=console,
         design=None if design is None else printable(design.decode(errors="replace")),
         roms=Roms(cartridge, system_rom),
@@ -249,5 +249,5 @@ def _checkpoints(snapshots: list[bytes]) -> list[Checkpoint]:
             clock, frame, position, *keys = _CHECKPOINT.unpack_from(data)
             if not max(keys) >> len(KEYS):
                 packed = data[_CHECKPOINT.size :]
-                found.append(Checkpoint(clock, frame, position, Keys(*keys), packed))
+                found.append(Checkpoint(clock, frame, position, KeyState(*keys), packed))
     return found

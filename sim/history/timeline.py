@@ -8,11 +8,11 @@ import copy
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..engine.model import LONGEST_RUN, Model
+from ..engine.model import UNLIMITED_CLOCKS, Model
 from ..errors import SimulationError
 from ..keys import KeyScript, Press, key_bits, key_names
 from .checkpoints import Checkpoint, Checkpoints
-from .inputs import MOST_BYTES, Input, Inputs, Keys, Kind, Moment
+from .inputs import MOST_BYTES, InputEvent, InputKind, InputLog, KeyState, Moment
 from .progress import Progress
 
 
@@ -22,11 +22,11 @@ class Timeline:
     def __init__(self, model: Model, script: KeyScript) -> None:
         self.model, self.script = model, script
         self.frame, self.held = 0, frozenset[str]()
-        self.inputs = Inputs()
+        self.inputs = InputLog()
         self.position = 0  #: Among the inputs: that of the first that is still to come.
-        self._keys = Keys()
-        self._chosen_for: object = None  # the frame and the held keys that `_keys` follow from
-        self._furthest: Moment | None = None  # while it is replaying
+        self._keys = KeyState()
+        self._keys_source: object = None  # the frame and the held keys that `_keys` follow from
+        self._replay_end: Moment | None = None  # while it is replaying
         self.power_on = self.checkpoint()
         self.checkpoints = Checkpoints(self.power_on, model.snapshot_size)
         self.is_from_power_on = True
@@ -35,8 +35,10 @@ class Timeline:
 
     def start_here(self, position: int) -> None:
         """The past now starts where the model is, after the inputs before a position."""
-        keys = [each.keys for each in self.inputs.between(0, position) if each.kind == Kind.KEYS]
-        self._set_keys(keys[-1] if keys else Keys())
+        keys = [
+            each.keys for each in self.inputs.between(0, position) if each.kind == InputKind.KEYS
+        ]
+        self._set_keys(keys[-1] if keys else KeyState())
         self.frame, self.position, self.is_from_power_on = self.model.frames, position, False
         self.checkpoints = Checkpoints(self.checkpoint(), self.model.snapshot_size)
 
@@ -55,7 +57,7 @@ class Timeline:
             self.forget_future()
             self.held = held
 
-    def put(self, new: Input) -> bool:
+    def apply(self, new: InputEvent) -> bool:
         """Applies an input of this moment, and says whether the model had a place for it."""
         if not new.apply(self.model):
             return False
@@ -66,9 +68,9 @@ class Timeline:
 
     def run(self, limit: int) -> bool:
         """Runs until a frame ends, and says so, or for at most `limit` clocks."""
-        self.settle()
-        if self._furthest:
-            due = self._upcoming() or self._furthest
+        self.apply_due_inputs()
+        if self._replay_end:
+            due = self._next_moment() or self._replay_end
             if due.frame == self.frame:
                 limit = min(limit, due.clock - self.now.clock)
         if frame_ended := self.model.run(limit):
@@ -77,34 +79,36 @@ class Timeline:
                 self.checkpoints.add(self.checkpoint())
         return frame_ended
 
-    def settle(self) -> None:
+    def apply_due_inputs(self) -> None:
         """Gives the model all the inputs that are due before the coming clock."""
-        self.catch_up()
-        if not self._furthest and self._chosen_for != (self.frame, self.held):
-            self._chosen_for = self.frame, self.held
-            keys = Keys(key_bits(self.held | self.script.keys_at(self.frame)), key_bits(self.held))
+        self.apply_recorded_inputs()
+        if not self._replay_end and self._keys_source != (self.frame, self.held):
+            self._keys_source = self.frame, self.held
+            keys = KeyState(
+                key_bits(self.held | self.script.keys_at(self.frame)), key_bits(self.held)
+            )
             if keys != self._keys:
                 self._keys = keys
-                self.put(Input.of_keys(self.now, keys))
+                self.apply(InputEvent.of_keys(self.now, keys))
 
-    def catch_up(self) -> None:
+    def apply_recorded_inputs(self) -> None:
         """Likewise, but only those that are on record."""
-        if not self._furthest:
+        if not self._replay_end:
             return
         now = self.now
-        while (due := self._upcoming()) and due <= now:
+        while (due := self._next_moment()) and due <= now:
             old, self.position = self.inputs.at(self.position)
             old.apply(self.model)
-            if old.kind == Kind.KEYS:
+            if old.kind == InputKind.KEYS:
                 self._set_keys(old.keys)
-        if now >= self._furthest:
-            self._furthest = None
+        if now >= self._replay_end:
+            self._replay_end = None
 
     def forget_future(self) -> None:
-        if self._furthest:
+        if self._replay_end:
             del self.inputs.packed[self.position :]
             self.checkpoints.discard_after(self.model.clocks)
-            self._furthest = None
+            self._replay_end = None
 
     def checkpoint(self) -> Checkpoint:
         model = self.model
@@ -114,9 +118,9 @@ class Timeline:
 
     def go_back(self, clock: int) -> None:
         """To the last checkpoint at or before a clock."""
-        self.require_whole()
-        if not self._furthest:
-            self._furthest = self.now
+        self.require_complete()
+        if not self._replay_end:
+            self._replay_end = self.now
         while not self.resume(found := self.checkpoints.latest(clock)):
             self.checkpoints.discard(found)  # it came from a file
 
@@ -124,7 +128,7 @@ class Timeline:
         """To the start of an earlier frame, for good."""
         self.go_back(self.checkpoints.before_frame(frame).clock)
         while self.frame < frame:
-            self.run(LONGEST_RUN)
+            self.run(UNLIMITED_CLOCKS)
         self.forget_future()
 
     def resume(self, checkpoint: Checkpoint) -> bool:
@@ -138,37 +142,37 @@ class Timeline:
     def replay(self, end: Moment, progress: Progress) -> None:
         """From the beginning, through all of the inputs."""
         self.resume(self.checkpoints.first)
-        self._furthest = end
-        self.catch_up()
-        while self._furthest:
-            self.run(LONGEST_RUN)
-            self.catch_up()
+        self._replay_end = end
+        self.apply_recorded_inputs()
+        while self._replay_end:
+            self.run(UNLIMITED_CLOCKS)
+            self.apply_recorded_inputs()
             progress(self.frame, end.frame)
 
-    def take_over(self, other: "Timeline") -> None:
+    def copy_from(self, other: "Timeline") -> None:
         """Becomes a copy of another of the same design, but keeps its own kind of model."""
         model, density = self.model, self.checkpoints.density
         model.restore(other.model.snapshot())
         vars(self).update(vars(other), model=model, checkpoints=copy.copy(other.checkpoints))
         self.checkpoints.density = density
-        self.inputs = Inputs(bytes(other.inputs.packed))
-        self.inputs.is_whole = other.inputs.is_whole
+        self.inputs = InputLog(bytes(other.inputs.packed))
+        self.inputs.is_complete = other.inputs.is_complete
 
     def presses(self) -> tuple[list[Press], bool]:
         """The keys so far, and whether a key script of them would give this same run."""
         presses, is_all = self.inputs.presses(self.position, self.frame)
         return presses, is_all and self.is_from_power_on
 
-    def require_whole(self) -> None:
-        if not self.inputs.is_whole:
+    def require_complete(self) -> None:
+        if not self.inputs.is_complete:
             raise SimulationError(
                 f"this run has had over {MOST_BYTES >> 20} MB of inputs, so its past is not kept; "
                 "save it sooner, or copy the Machine"
             )
 
-    def _set_keys(self, keys: Keys) -> None:
-        self._keys, self.held, self._chosen_for = keys, key_names(keys.held), None
+    def _set_keys(self, keys: KeyState) -> None:
+        self._keys, self.held, self._keys_source = keys, key_names(keys.held), None
 
-    def _upcoming(self) -> Moment | None:
+    def _next_moment(self) -> Moment | None:
         is_last = self.position == len(self.inputs.packed)
         return None if is_last else self.inputs.at(self.position)[0].moment

@@ -11,21 +11,21 @@ from studio2.hdl.spec import CONSOLES
 from ..engine.model import Model
 from ..errors import SimulationError
 from .named_values import NamedValues, values_in
-from .state_file import State
+from .state_file import SavedState
 
 #: For each console, the size and the layout of its snapshots in the release that wrote version 1.
 LAYOUTS = Path(__file__).with_name("version1_layouts.json")
 _MOST_SNAPSHOT_BYTES = 80 << 20
 
 
-def saved_values(state: State) -> NamedValues | None:
+def saved_values(state: SavedState) -> NamedValues | None:
     """A console's. `difference` must confirm them, since the snapshot is only known by its size."""
     console, snapshot = json.loads(LAYOUTS.read_bytes())[state.console], _snapshot(state)
     is_known = state.design is None and len(snapshot) == console["size"]
     return values_in(snapshot, console["layout"]) if is_known else None
 
 
-def difference(model: Model, state: State) -> str | None:
+def difference(model: Model, state: SavedState) -> str | None:
     """In words, if the model is not where the state was saved."""
     if _checksum(model, state) != state.checksum:
         return "the CPU's registers, the RAM or the picture are not those that were saved"
@@ -37,13 +37,13 @@ def difference(model: Model, state: State) -> str | None:
     return None
 
 
-def _snapshot(state: State) -> bytes:
+def _snapshot(state: SavedState) -> bytes:
     with contextlib.suppress(zlib.error, IndexError):
         return zlib.decompressobj().decompress(state.cache[0].packed, _MOST_SNAPSHOT_BYTES)
     return b""
 
 
-def _checksum(model: Model, state: State) -> int:
+def _checksum(model: Model, state: SavedState) -> int:
     registers, ram = model.registers(), CONSOLES[state.console].ram or range(0)
     contents = model.picture() + struct.pack(f"<{len(registers)}H", *registers)
     with contextlib.suppress(SimulationError):  # the CPU has no clock

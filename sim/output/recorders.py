@@ -120,7 +120,7 @@ class _Recording:
             try:
                 self._listen(frame)
             except OSError as error:
-                self._give_up(error)
+                self._abandon(error)
         return self.failure is None
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -138,7 +138,7 @@ class _Recording:
         with contextlib.suppress(OSError):  # closing a WAV writes to it again
             self._recorder.__exit__(type(error), error, error.__traceback__)
 
-    def _give_up(self, error: OSError) -> None:
+    def _abandon(self, error: OSError) -> None:
         self.failure = error
         self._stop(error)
         self._outputs.abandon(self._file)

@@ -107,11 +107,11 @@ class RewindControls:
         return "The gateware has changed, so rewinding stops here" if doubts else ""
 
     def wave(self) -> str:
-        from ..trace.formats import write_past
+        from ..trace.formats import write_recent_trace
 
         path = free_name(".fst")
         clocks = WAVE_FRAMES * self.machine.spec.frame_clocks
-        write_past(self.machine, self._find_symbols(), path, clocks)
+        write_recent_trace(self.machine, self._find_symbols(), path, clocks)
         return f"Saved {path}"
 
     def leave_for_debugger(self) -> str:
@@ -131,7 +131,7 @@ class RewindControls:
         debugger.show(["Type help for the commands, and quit to return to the game."])
         debugger.show(debugger.where())
         try:
-            debugger.converse()
+            debugger.interact()
         finally:
             machine = debugger.simulation.copy()
             machine.timeline.forget_future()

@@ -26,7 +26,7 @@ from studio2.firmware.images.cartridge import checksum, paginate
 from ..config import RunConfig
 from ..errors import SimulationError
 from ..folders import data_folder
-from ..history.state_file import SUFFIX, State, read_state
+from ..history.state_file import SUFFIX, SavedState, read_state
 
 RECENT = 20
 MOST_SAVES, MOST_BYTES = 100, 256 << 20
@@ -51,7 +51,7 @@ class Save:
     size: int
     contents: bytes | None = None  #: If it could not be written.
 
-    def read(self) -> State:
+    def read(self) -> SavedState:
         with tracking_inputs(enabled=False):  # its player may write it again
             return read_state(self.contents or self.path)
 

@@ -16,7 +16,7 @@ from ..history.progress import Progress
 from ..simulation import Simulation
 from .log import HEADING, THROUGHOUT, log_lines
 from .probed_simulation import ProbedSimulation
-from .window import Window
+from .window import TraceWindow
 
 _CONTEXT = 4  # lines that agree
 _LONGEST_LINE = 4096
@@ -78,7 +78,7 @@ def compare_logs(paths: tuple[Path, Path]) -> tuple[Difference | None, int]:
     start = max(int(step["clock"]) if step else 0 for step in firsts)
     a, b = (
         itertools.dropwhile(
-            lambda step: _reach(step) < start, itertools.chain(filter(None, [first]), log)
+            lambda step: _last_clock(step) < start, itertools.chain(filter(None, [first]), log)
         )
         for first, log in zip(firsts, logs, strict=True)
     )
@@ -106,13 +106,13 @@ def compare_runs(
         simulation.probe.watch(0)
         simulation.seek(start - step)
     logs = (
-        map(_parse, log_lines(Window(simulation, 0, end_clock=clocks)))
+        map(_parse, log_lines(TraceWindow(simulation, 0, end_clock=clocks)))
         for simulation in simulations
     )
     return _first_difference(itertools.zip_longest(*logs), _differing)[0]  # type: ignore[arg-type]
 
 
-def first_other_picture(machines: Sequence[Simulation], frames: int) -> int | None:
+def first_different_picture(machines: Sequence[Simulation], frames: int) -> int | None:
     """The machines are at power-on."""
     for number in range(frames):
         if len({machine.run_frame().picture for machine in machines}) > 1:
@@ -120,7 +120,7 @@ def first_other_picture(machines: Sequence[Simulation], frames: int) -> int | No
     return None
 
 
-def _reach(step: _Step) -> int:
+def _last_clock(step: _Step) -> int:
     """Its first clock; or for a log's last, such as a long IDL, a clock that it surely lasts to."""
     whole_cycles = max(0, int(step["cycles"]) - 2) if step["unfinished"] else 0
     return int(step["clock"]) + whole_cycles * CYCLE_CLOCKS

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import IO
 from xml.sax.saxutils import escape
 
-from .signals import Signal
-from .window import Window
+from .signals import TraceSignal
+from .window import TraceWindow
 
 MAX_CLOCKS = 2000
 _NAMES_WIDTH, _PLOT_WIDTH, _ROW, _HIGH, _HEADER = 130, 1000, 26, 17, 30
@@ -18,7 +18,7 @@ path{fill:none;stroke:#0a58a8;stroke-width:1.2}.bus{fill:#e8f1fb}.text{fill:#fdf
 _SHORT = {"FETCH": "S0", "EXECUTE": "S1", "EXECUTE_AGAIN": "S1", "DMA_OUT": "S2", "INTERRUPT": "S3"}
 
 
-def write_diagram(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
+def write_diagram(window: TraceWindow, signals: list[TraceSignal], file: IO[bytes]) -> None:
     simulation = window.simulation
     watched = [simulation.signals[f"{simulation.compiled.cpu}clock"], *signals]
     moment = simulation.moment.capitalize()
@@ -75,7 +75,7 @@ def _wire(spans: list[Span], top: int) -> str:
     return f'<path d="M{spans[0][0]} {top if spans[0][2] else top + _HIGH}{moves}"/>'
 
 
-def _bus(signal: Signal, spans: list[Span], top: int) -> Iterator[str]:
+def _bus(signal: TraceSignal, spans: list[Span], top: int) -> Iterator[str]:
     middle, bottom = top + _HIGH / 2, top + _HIGH
     narrow = min((end - start for start, end, _ in spans[1:-1]), default=99) < 8 * _LETTER
     for start, end, value in spans:
@@ -91,7 +91,7 @@ def _bus(signal: Signal, spans: list[Span], top: int) -> Iterator[str]:
             yield _text((start + end - _LETTER * len(text)) / 2, top + 13, text)
 
 
-def format_value(signal: Signal, value: int | str) -> str:
+def format_value(signal: TraceSignal, value: int | str) -> str:
     if isinstance(value, str) or signal.radix == "dec":
         return str(value)
     return "-" * (value < 0) + f"{abs(value):0{(signal.width + 3) // 4}X}"

@@ -15,8 +15,8 @@ from .diagram import MAX_CLOCKS, write_diagram
 from .layout import layout, open_layout
 from .log import write_bytecode_log, write_log
 from .probed_simulation import ProbedSimulation
-from .waves import FRAMES_A_BLOCK, write_fst, write_vcd
-from .window import Window
+from .waveforms import FRAMES_A_BLOCK, write_fst, write_vcd
+from .window import TraceWindow
 
 WAVEFORMS = (".fst", ".vcd")
 _WRITERS = {".fst": write_fst, ".vcd": write_vcd, ".svg": write_diagram, ".txt": write_log}
@@ -37,7 +37,7 @@ def format_of(path: Path, clocks: int) -> str:
     return suffix
 
 
-class Trace:
+class TraceWriter:
     """A trace's files, opened before the run that leads up to it. `clocks` is about its length."""
 
     def __init__(self, outputs: Outputs, path: Path, clocks: int, *, bytecode: bool) -> None:
@@ -48,13 +48,13 @@ class Trace:
         has_layout = self._format in WAVEFORMS and not is_stream(path)
         self._layout = open_layout(outputs, path) if has_layout else None
 
-    def record(self, window: Window, names: list[str]) -> KeyboardInterrupt | None:
+    def record(self, window: TraceWindow, names: list[str]) -> KeyboardInterrupt | None:
         """After an interruption the part so far is worth keeping, so that is returned."""
         signals = [window.simulation.signals[name] for name in names]
         if not is_stream(self._path):
             frame = window.simulation.spec.frame_clocks
             sampled = window.start + _SAMPLE_FRAMES * frame
-            window.milestone = (sampled, lambda: self._check_room(frame))
+            window.callback_at = (sampled, lambda: self._check_room(frame))
         if self._layout:
             self._layout.write(layout(self._path, signals, window))
         try:
@@ -82,17 +82,19 @@ class Trace:
             print(printable(f"{self._path} will take about {size / 1e9:,.1f} GB."), file=sys.stderr)
 
 
-def write_trace(window: Window, names: list[str], path: Path, *, bytecode: bool = False) -> None:
+def write_trace(
+    window: TraceWindow, names: list[str], path: Path, *, bytecode: bool = False
+) -> None:
     """For a window that ends at a clock, and that is already found."""
     assert window.end_clock is not None
     with Outputs() as outputs:
-        trace = Trace(outputs, path, window.end_clock - window.start, bytecode=bytecode)
+        trace = TraceWriter(outputs, path, window.end_clock - window.start, bytecode=bytecode)
         interruption = trace.record(window, names)
     if interruption:
         raise interruption
 
 
-def write_past(
+def write_recent_trace(
     machine: Simulation, symbols: SymbolTable, path: Path, clocks: int, *, bytecode: bool = False
 ) -> int:
     """Writes the usual signals for a machine's last clocks. Returns how many it had."""
@@ -103,7 +105,7 @@ def write_past(
         raise SimulationError("nothing has run yet; step first")
     twin = ProbedSimulation.of(machine, symbols)
     twin.seek(now - clocks)
-    window = Window(twin, now, end_clock=now)
+    window = TraceWindow(twin, now, end_clock=now)
     signals = twin.signals.choose(["bus"] if is_diagram else twin.signals.presets)
     write_trace(window, signals, path, bytecode=bytecode)
     return clocks

@@ -11,8 +11,8 @@ import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO
 
-from ..engine.probe import Block
-from .signals import Signal, hierarchy
+from ..engine.probe import FstBlock
+from .signals import TraceSignal, hierarchy
 
 _HEADER, _GEOMETRY, _HIERARCHY, _CHANGES = 0, 3, 4, 8  # kinds of block
 _MODULE, _UPSCOPE = b"\xfe\0", b"\xff"
@@ -24,7 +24,7 @@ _NANOSECONDS = -9
 class FstFile:
     """A second thread packs each block while the next is recorded. `close` finishes the file."""
 
-    def __init__(self, file: IO[bytes], signals: list[Signal]) -> None:
+    def __init__(self, file: IO[bytes], signals: list[TraceSignal]) -> None:
         walk = list(hierarchy(signals))
         #: In the order in which the file numbers them.
         self.channels = [signal for _, _, signal in walk if signal]
@@ -40,7 +40,7 @@ class FstFile:
         file.write(_section(_GEOMETRY, _words(len(widths), len(signals)), _packed(widths)))
         file.write(_section(_HIERARCHY, _words(len(names)), gzip.compress(names, mtime=0)))
 
-    def add(self, block: Block) -> None:
+    def add(self, block: FstBlock) -> None:
         if not self._blocks:
             self._start = self._end = block.first
         self._write_packed()
@@ -74,7 +74,7 @@ def _section(kind: int, *parts: bytes) -> bytes:
     return bytes([kind]) + _words(8 + len(body)) + body
 
 
-def _changes(block: Block, start: int, values: bytes) -> bytes:
+def _changes(block: FstBlock, start: int, values: bytes) -> bytes:
     """`start` and `values` are as the block before left them."""
     packed_values, times, count = _packed(values), _packed(block.times), len(block.chains)
     chains = list(map(_chain, block.chains))
@@ -89,7 +89,7 @@ def _changes(block: Block, start: int, values: bytes) -> bytes:
     )
 
 
-def _declaration(kind: str, name: str, signal: Signal | None) -> bytes:
+def _declaration(kind: str, name: str, signal: TraceSignal | None) -> bytes:
     if signal:
         sort = _WIRE if signal.width else _STRING
         return sort + name.encode() + b"\0" + _varint(signal.width) + b"\0"  # it is no alias

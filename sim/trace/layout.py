@@ -17,8 +17,8 @@ from studio2.files.text import printable
 from studio2.files.writing import Outputs, is_read_only
 
 from ..errors import SimulationError
-from .signals import TOP, Signal
-from .window import Window
+from .signals import TOP, TraceSignal
+from .window import TraceWindow
 
 _COLOURS = {
     "time": GTKWColor.normal,
@@ -33,7 +33,7 @@ _LARGEST = 16 << 20  # bytes in a layout of ours
 _LEAD = 8  # clocks shown before the marker
 
 
-def layout(trace: Path, signals: list[Signal], window: Window) -> bytes:
+def layout(trace: Path, signals: list[TraceSignal], window: TraceWindow) -> bytes:
     """Opens on about a scan line, from just before the trigger."""
     save, period = GTKWSave(text := io.StringIO()), window.nanoseconds
     if trace.name.isprintable():
@@ -50,19 +50,19 @@ def layout(trace: Path, signals: list[Signal], window: Window) -> bytes:
                 for name, width, _, radix, _ in members:
                     path = f"{TOP}.{name}" + (f"[{width - 1}:0]" if width > 1 else "")
                     save.trace(path, None, _COLOURS.get(group), radix if width else "ascii")
-    return sealed(text.getvalue().encode())
+    return with_checksum(text.getvalue().encode())
 
 
-def sealed(body: bytes) -> bytes:
-    return _seal(body) + body
+def with_checksum(body: bytes) -> bytes:
+    return _checksum_line(body) + body
 
 
-def _seal(body: bytes) -> bytes:
+def _checksum_line(body: bytes) -> bytes:
     """A first line that no longer fits once someone has edited the rest, or saved over it."""
     return f"[*] As studio2 wrote it: {zlib.crc32(body):08x}\n".encode()
 
 
-def is_users_layout(path: Path) -> bool:
+def is_edited_layout(path: Path) -> bool:
     """Whether there is something at `path` that is not ours to replace."""
     try:
         if not path.is_file() or is_read_only(path):
@@ -71,12 +71,12 @@ def is_users_layout(path: Path) -> bool:
             first, body = file.readline(_LARGEST), file.read(_LARGEST)
     except OSError:
         return True
-    return first != _seal(body)
+    return first != _checksum_line(body)
 
 
 def open_layout(outputs: Outputs, waveform: Path) -> IO[bytes] | None:
     """The file for a waveform's layout, unless the user has one of their own there."""
-    if not is_users_layout(path := waveform.with_suffix(".gtkw")):
+    if not is_edited_layout(path := waveform.with_suffix(".gtkw")):
         return outputs.open(path)
     print(printable(f"Keeping your own {path}; delete it for a new one."), file=sys.stderr)
     return None

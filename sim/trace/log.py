@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 from ..engine.ports import Event
-from ..engine.probe import NOWHERE
+from ..engine.probe import NO_ADDRESS
 from .probed_simulation import CUT_SHORT, ProbedSimulation, decode_bus_bytes
-from .signals import Signal
-from .window import Window
+from .signals import TraceSignal
+from .window import TraceWindow
 
 _FETCH, _DMA = Event.FETCH.value, Event.DMA.value
 _STARTS = _FETCH | _DMA | Event.INTERRUPT.value
@@ -21,12 +21,12 @@ IN_PROGRESS, THROUGHOUT = "(in progress)", "(in progress throughout)"
 _BYTECODE_HEADING = HEADING.replace("instruction", "bytecode   ").replace("D  DF X P IE Q  ", "")
 
 
-def write_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
+def write_log(window: TraceWindow, signals: list[TraceSignal], file: IO[bytes]) -> None:
     file.write(HEADING.encode())
     file.writelines(_pages(window))
 
 
-def write_bytecode_log(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
+def write_bytecode_log(window: TraceWindow, signals: list[TraceSignal], file: IO[bytes]) -> None:
     """An instruction's cycles and changes include those of any interrupt that it meets."""
     simulation, interpreter, event = (
         window.simulation,
@@ -37,15 +37,15 @@ def write_bytecode_log(window: Window, signals: list[Signal], file: IO[bytes]) -
     shared.stop_anywhere = event
     file.write(_BYTECODE_HEADING.encode())
 
-    def begin() -> _Begun:
+    def begin() -> _OpenInstruction:
         instruction = interpreter.instruction(shared.bytecode)
         text, label = interpreter.describe(shared.bytecode, instruction)
         what = _columns(shared.bytecode, instruction.code, label, text)
-        return _Begun(
+        return _OpenInstruction(
             f"{_time(simulation, simulation.line)}  {what}", shared.cycles, interpreter.variables()
         )
 
-    earlier = None if shared.seen & event or shared.bytecode == NOWHERE else begin()
+    earlier = None if shared.seen & event or shared.bytecode == NO_ADDRESS else begin()
     begun = None
     try:
         for events in itertools.chain([shared.seen], window.steps()):
@@ -60,7 +60,7 @@ def write_bytecode_log(window: Window, signals: list[Signal], file: IO[bytes]) -
             file.write(last.line(cycles, interpreter.variables(), note))
 
 
-class _Begun(NamedTuple):
+class _OpenInstruction(NamedTuple):
     """An instruction of bytecode, and how things stood as it began."""
 
     columns: str
@@ -81,11 +81,11 @@ def _columns(address: int, code: bytes, label: str, text: str) -> str:
     return f"{address:04X}  {code.hex(' ').upper():8}  {label:22}  {text:24}"
 
 
-def log_lines(window: Window) -> Iterator[str]:
+def log_lines(window: TraceWindow) -> Iterator[str]:
     return (line for page in _pages(window) for line in page.decode().split("\n")[:-1])
 
 
-def _pages(window: Window) -> Iterator[bytes]:
+def _pages(window: TraceWindow) -> Iterator[bytes]:
     """The registers are as each step leaves them, and in the last line as the window does."""
     simulation, probe = window.simulation, window.simulation.probe
 

@@ -15,7 +15,7 @@ from ..engine.model import ADDRESSES
 from ..engine.ports import Event
 from ..engine.probe import Probe, code_bytes
 from .probed_simulation import ProbedSimulation, decode_bus_bytes
-from .window import Window
+from .window import TraceWindow
 
 _FOLLOWED = ("clock", "state", "sc", "address", "bus", "mrd_n", "mwr_n", "q")
 _UNKNOWN = "(not recorded)"
@@ -25,7 +25,7 @@ _IDLE_CLOCKS = 16 * CYCLE_CLOCKS  # in which a board records each of R0 to RF
 Samples = Sequence[Mapping[str, int]]
 
 
-class _Moment(NamedTuple):
+class _ProbeSample(NamedTuple):
     """What the probe would say as a clock begins."""
 
     seen: int
@@ -34,7 +34,7 @@ class _Moment(NamedTuple):
     cycles: int
 
 
-class _Tape(Probe):
+class _RecordedProbe(Probe):
     """The model lends its signals' names, its follower and its recorder. It never runs."""
 
     def __init__(self, compiled: CompiledModel, samples: Samples, start: int) -> None:
@@ -50,7 +50,7 @@ class _Tape(Probe):
         for sample in samples:
             taps = (sample[design.cpu + name] for name in _FOLLOWED)
             self._codes.append(self._c.s2_follow(self._handle, *taps))
-            moment = _Moment(shared.seen, shared.fetched, shared.finished, shared.cycles)
+            moment = _ProbeSample(shared.seen, shared.fetched, shared.finished, shared.cycles)
             self._moments.append(moment)
         self._fetches = [at for at, moment in enumerate(self._moments) if moment.seen & Event.FETCH]
         self._opens_in_idl = self._find_idl()
@@ -73,8 +73,8 @@ class _Tape(Probe):
         return self._start + self._at
 
     @property
-    def has_fetched(self) -> bool:
-        """Whether the instruction in hand is on the tape. At power-on, that is the first."""
+    def has_instruction(self) -> bool:
+        """Whether the instruction in progress is on the tape. At power-on, that is the first."""
         return bool(self._fetches) and (self._fetches[0] <= self._at or not self._start)
 
     @property
@@ -87,7 +87,7 @@ class _Tape(Probe):
         return ctypes.addressof(self.words)
 
     def code(self) -> bytes:
-        if not self.has_fetched:
+        if not self.has_instruction:
             return _IDL * self._opens_in_idl
         end = next((at for at in self._fetches[1:] if at > self._at), len(self._codes))
         return code_bytes(self._codes[end - 1])
@@ -126,22 +126,22 @@ class Playback(ProbedSimulation):
         self, samples: Samples, start: int, names: SymbolTable, console: str = DEFAULT_CONSOLE
     ) -> None:
         config = make_config(console=console)
-        self._tape = _Tape(config.compiled, samples, start)
-        super().__init__(config, names, self._tape)
+        self._recording_probe = _RecordedProbe(config.compiled, samples, start)
+        super().__init__(config, names, self._recording_probe)
         self.timeline.frame = self.shared.frame
 
-    def window(self, trigger: int, before: int, clocks: int) -> Window:
+    def window(self, trigger: int, before: int, clocks: int) -> TraceWindow:
         """As much as was recorded of the clocks around `trigger`."""
         self.run_to(trigger - before)
-        return Window(self, trigger, end_clock=trigger + clocks)
+        return TraceWindow(self, trigger, end_clock=trigger + clocks)
 
-    def current(self) -> Instruction | None:
+    def current_instruction(self) -> Instruction | None:
         """Memory cannot be asked: it is on the board."""
         return decode_bus_bytes(self.shared.fetched, self.probe.code())
 
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
-        if not (self._tape.has_fetched or self._tape.code()):
+        if not (self._recording_probe.has_instruction or self._recording_probe.code()):
             return _UNKNOWN, ""
         text, label = super().describe(address, instruction)
-        is_last = self._tape.is_past_its_last_fetch and address == self.shared.fetched
+        is_last = self._recording_probe.is_past_its_last_fetch and address == self.shared.fetched
         return _UNKNOWN if is_last and not instruction else text, label

@@ -10,16 +10,16 @@ from studio2.firmware.asm.instruction import Instruction
 from studio2.firmware.images.symbol_table import SymbolTable
 
 from ..config import RunConfig
-from ..engine.model import ADDRESSES, LONGEST_RUN, Model, UnreadableError
+from ..engine.model import ADDRESSES, UNLIMITED_CLOCKS, Model, UnreadableError
 from ..engine.ports import REGISTERS
-from ..engine.probe import NOWHERE, Probe
+from ..engine.probe import NO_ADDRESS, Probe
 from ..errors import SimulationError
 from ..history.checkpoints import Checkpoint
-from ..history.inputs import Input
+from ..history.inputs import InputEvent
 from ..history.progress import Progress, progress_bar
 from ..simulation import Simulation
-from .interpreter import Interpreter
-from .signals import Signal, SignalTable
+from .bytecode_interpreter import BytecodeInterpreter
+from .signals import SignalTable, TraceSignal
 
 _LONGEST_INSTRUCTION = 3  # bytes
 _MARKS, _BLOCK = (0xC9, 0x36), 64
@@ -46,20 +46,20 @@ class ProbedSimulation(Simulation):
 
     def copy_state_from(self, other: Simulation) -> None:
         """Likewise. The other is of the same machine."""
-        self.timeline.take_over(other.timeline)
-        with progress_bar("Finding the instruction in hand") as progress:
-            self.seek(other.clocks, progress, afresh=True)
+        self.timeline.copy_from(other.timeline)
+        with progress_bar("Finding the instruction in progress") as progress:
+            self.seek(other.clocks, progress, from_checkpoint=True)
         self.timeline.hold(other.timeline.held)
 
     @functools.cached_property
-    def interpreter(self) -> Interpreter:
-        return Interpreter(self.probe, self.config.roms.system_rom, self.symbols)
+    def interpreter(self) -> BytecodeInterpreter:
+        return BytecodeInterpreter(self.probe, self.config.roms.system_rom, self.symbols)
 
     def hold(self, keys: Iterable[str]) -> None:
         """Sets the keys that are held by hand."""
         if frozenset(keys := list(keys)) != self.held:
             self.timeline.hold(keys)
-            self.timeline.settle()  # at once, so that a look at a signal cannot change when
+            self.timeline.apply_due_inputs()  # so that a look at a signal cannot change when
 
     def register(self, name: str) -> int:
         """One of `REGISTERS`."""
@@ -78,7 +78,7 @@ class ProbedSimulation(Simulation):
             raise SimulationError(
                 f"{name.upper()} cannot change in the middle of this instruction; `step` first"
             )
-        self.timeline.put(Input.of_register(self.timeline.now, name, value))
+        self.timeline.apply(InputEvent.of_register(self.timeline.now, name, value))
 
     @property
     def held(self) -> frozenset[str]:
@@ -93,11 +93,11 @@ class ProbedSimulation(Simulation):
             *((press.frame, press.key) for press in recorded),
         ]
 
-    def advance(self, limit: int = LONGEST_RUN) -> int:
+    def advance(self, limit: int = UNLIMITED_CLOCKS) -> int:
         """Runs to the next stop or the frame's end, or for `limit` clocks. Returns the events."""
         self.timeline.run(limit)
         seen: int = self.shared.seen
-        self.timeline.catch_up()
+        self.timeline.apply_recorded_inputs()
         return seen
 
     def run_to(self, clock: int, progress: Progress | None = None) -> None:
@@ -107,21 +107,23 @@ class ProbedSimulation(Simulation):
                 progress(now - start, clock - start)
             self.advance(clock - now)
 
-    def seek(self, clock: int, progress: Progress | None = None, *, afresh: bool = False) -> None:
+    def seek(
+        self, clock: int, progress: Progress | None = None, *, from_checkpoint: bool = False
+    ) -> None:
         """To an earlier or a later clock, through any breakpoints."""
         # A checkpoint may be from a run that had no probe, which then needs time to find its place.
         first, lead = self.timeline.checkpoints.first.clock, self.spec.frame_clocks
         clock = max(first, clock)
-        with self._unarmed():
+        with self._without_stops():
             while True:
                 start = self.timeline.checkpoints.latest(clock - lead).clock
-                if afresh or not start <= self.clocks <= clock:
+                if from_checkpoint or not start <= self.clocks <= clock:
                     self.timeline.go_back(start)
-                    self.timeline.catch_up()
+                    self.timeline.apply_recorded_inputs()
                 self.run_to(clock, progress)
-                if self.shared.fetched != NOWHERE or start == first:
+                if self.shared.fetched != NO_ADDRESS or start == first:
                     return
-                afresh, lead = True, 2 * (clock - start)
+                from_checkpoint, lead = True, 2 * (clock - start)
 
     def seek_frame(self, frame: int) -> None:
         """Likewise, to the start of a frame."""
@@ -132,7 +134,7 @@ class ProbedSimulation(Simulation):
         start = self.timeline.checkpoints.before_frame(frame).clock
         if frame <= self.frame or start > self.clocks:
             self.seek(start)
-        with self._unarmed():
+        with self._without_stops():
             while self.frame < frame:
                 self.advance()
 
@@ -143,11 +145,11 @@ class ProbedSimulation(Simulation):
         """Nothing may have been changed since."""
         self.timeline.go_back(0)
         self.timeline.resume(bookmark[0])
-        self.timeline.catch_up()
+        self.timeline.apply_recorded_inputs()
         self.shared.seen = bookmark[1]
 
     @contextlib.contextmanager
-    def _unarmed(self) -> Iterator[None]:
+    def _without_stops(self) -> Iterator[None]:
         stop_at = memoryview(self.shared.stop_at).cast("B")
         anywhere, at = self.shared.stop_anywhere, bytes(stop_at)
         self.shared.stop_anywhere, stop_at[:] = 0, bytes(len(at))
@@ -156,17 +158,17 @@ class ProbedSimulation(Simulation):
         finally:
             self.shared.stop_anywhere, stop_at[:] = anywhere, at
 
-    def values(self, signals: Iterable[Signal]) -> list[int | str]:
+    def values(self, signals: Iterable[TraceSignal]) -> list[int | str]:
         """What the signals will be as the coming clock begins."""
-        self.timeline.settle()
-        instruction, label = self.describe(self.shared.fetched, self.current())
+        self.timeline.apply_due_inputs()
+        instruction, label = self.describe(self.shared.fetched, self.current_instruction())
         self.probe.observe()
         texts = {"state": self.state, "instruction": instruction, "label": label}
         return [_number(s) if s.width else texts[s.name.rpartition(".")[2]] for s in signals]
 
-    def number(self, signal: Signal) -> int:
+    def number(self, signal: TraceSignal) -> int:
         """Likewise for one that is not text, and far quicker."""
-        self.timeline.settle()
+        self.timeline.apply_due_inputs()
         self.probe.observe()
         return _number(signal)
 
@@ -190,9 +192,9 @@ class ProbedSimulation(Simulation):
         """The frame and the line."""
         return f"frame {self.frame}" + ("" if self.line is None else f", line {self.line}")
 
-    def current(self) -> Instruction | None:
+    def current_instruction(self) -> Instruction | None:
         """The last instruction fetched, as it crosses the bus; if it does not, as memory has it."""
-        if self.shared.fetched == NOWHERE:
+        if self.shared.fetched == NO_ADDRESS:
             return None
         if instruction := decode_bus_bytes(self.shared.fetched, self.probe.code()):
             return instruction
@@ -212,7 +214,7 @@ class ProbedSimulation(Simulation):
     def describe(self, address: int, instruction: Instruction | None) -> tuple[str, str]:
         """An instruction's text, and the label that it comes under."""
         names = self.symbols
-        if address == NOWHERE:  # it began before the run's past does
+        if address == NO_ADDRESS:  # it began before the run's past does
             return "(unknown)", ""
         return instruction.text(names.label) if instruction else CUT_SHORT, names.owner(address)
 
@@ -221,7 +223,7 @@ class ProbedSimulation(Simulation):
 
     def mirrors(self, addresses: range) -> set[int]:
         """These, and all others that reach the same bytes of RAM now."""
-        cells = self.probe.cells(addresses.start, len(addresses))
+        cells = self.probe.ram_ids(addresses.start, len(addresses))
         if not (ram := [at for at, cell in zip(addresses, cells, strict=True) if cell]):
             return set(addresses)
         # A mirror reads as each of two marks that are stored there. Reading all memory takes a
@@ -246,7 +248,7 @@ def decode_bus_bytes(address: int, code: bytes) -> Instruction | None:
     return whole if len(whole.code) <= len(code) else None
 
 
-def _number(signal: Signal) -> int:
+def _number(signal: TraceSignal) -> int:
     if not signal.storage:
         return 1
     bits = int.from_bytes(ctypes.string_at(signal.storage, -(-signal.width // 8)), "little")

@@ -5,14 +5,14 @@ import fnmatch
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..engine.compiled_model import Place
+from ..engine.compiled_model import SignalLocation
 from ..engine.probe import Probe
 from ..errors import SimulationError
 
 TOP = "console"  # the top module's name in a waveform, whatever the design
 
 
-class Signal(NamedTuple):
+class TraceSignal(NamedTuple):
     name: str
     width: int  #: 0 for text.
     storage: int  #: The address of its 32-bit words; 0 for the clock.
@@ -20,7 +20,7 @@ class Signal(NamedTuple):
     is_signed: bool = False
 
 
-def hierarchy(signals: list[Signal]) -> Iterator[tuple[str, str, Signal | None]]:
+def hierarchy(signals: list[TraceSignal]) -> Iterator[tuple[str, str, TraceSignal | None]]:
     """A walk through the modules: "scope", "var" and "upscope", each with its name."""
     inside: list[str] = []
     for signal in sorted(signals, key=lambda signal: signal.name.split(".")[:-1]):
@@ -34,7 +34,7 @@ def hierarchy(signals: list[Signal]) -> Iterator[tuple[str, str, Signal | None]]
     yield from (("upscope", module, None) for module in inside)
 
 
-class SignalTable(Mapping[str, Signal]):
+class SignalTable(Mapping[str, TraceSignal]):
     """The design's signals, and those that the probe adds. A name of the design's own wins."""
 
     def __init__(self, probe: Probe) -> None:
@@ -47,15 +47,18 @@ class SignalTable(Mapping[str, Signal]):
         beam = design.presets["video"][:1] if design.line else []
         counts = {design.line, *(places[name] for name in (f"{cpu}clock", *beam))}
 
-        def signal(name: str, place: Place) -> Signal:
+        def signal(name: str, place: SignalLocation) -> TraceSignal:
             is_binary = name in ("keys_a", "keys_b", f"{cpu}ef_n")
             radix = "dec" if place in counts else "bin" if is_binary else "hex"
             storage = ctypes.addressof(probe.words) + 4 * place.offset
-            return Signal(name, place.width, storage, radix, name in design.signed)
+            return TraceSignal(name, place.width, storage, radix, name in design.signed)
 
-        added = [Signal("clk", 1, 0), Signal("frame", 32, probe.shared_word("frame"), "dec")]
+        added = [
+            TraceSignal("clk", 1, 0),
+            TraceSignal("frame", 32, probe.shared_word("frame"), "dec"),
+        ]
         texts = [
-            Signal(cpu + name, 0, probe.shared_word(f"{name}_text"))
+            TraceSignal(cpu + name, 0, probe.shared_word(f"{name}_text"))
             for name in ("state", "instruction", "label")
         ]
         found = {
@@ -69,7 +72,7 @@ class SignalTable(Mapping[str, Signal]):
             for preset, names in design.presets.items()
         }
 
-    def __getitem__(self, name: str) -> Signal:
+    def __getitem__(self, name: str) -> TraceSignal:
         return self._signals[name]
 
     def __iter__(self) -> Iterator[str]:

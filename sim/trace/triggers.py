@@ -32,7 +32,7 @@ def register_named(text: str, names: SymbolTable) -> str | None:
     return meaning if (meaning := names.meaning(name)) in REGISTERS else None
 
 
-class Condition(NamedTuple):
+class TriggerSpec(NamedTuple):
     """What a trigger's text asks for. With no events, it is a key going down."""
 
     events: Event
@@ -43,7 +43,7 @@ class Condition(NamedTuple):
     @classmethod
     def parse(
         cls, text: str, names: SymbolTable, register: Callable[[str], int] | None = None
-    ) -> "Condition":
+    ) -> "TriggerSpec":
         """With `register`, an address in brackets may be a register, for where that points now."""
         kind, colon, rest = text.lower().partition(":")
         if text.lower() in ANYWHERE:
@@ -75,12 +75,12 @@ class WatchedRam(NamedTuple):
     def is_reached(self, simulation: ProbedSimulation, address: int) -> bool:
         if address in self.addresses:
             return True
-        [cell] = simulation.probe.cells(address, 1)
+        [cell] = simulation.probe.ram_ids(address, 1)
         if self.cells or not cell:
             return cell in self.cells
         # There was no RAM, as under a boot ROM, but there may be now.
         alike = self.addresses[(address - self.addresses.start) % PAGE_SIZE :: PAGE_SIZE]
-        return any(simulation.probe.cells(each, 1) == [cell] for each in alike)
+        return any(simulation.probe.ram_ids(each, 1) == [cell] for each in alike)
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Trigger:
 
     @classmethod
     def parse(cls, text: str, simulation: ProbedSimulation) -> "Trigger":
-        events, addresses, key, register = Condition.parse(
+        events, addresses, key, register = TriggerSpec.parse(
             text, simulation.symbols, simulation.register
         )
         if register:
@@ -106,7 +106,7 @@ class Trigger:
         if events:
             ram = None
             if events == Event.WRITE and addresses and not simulation.spec.ram:
-                cells = simulation.probe.cells(addresses.start, len(addresses))
+                cells = simulation.probe.ram_ids(addresses.start, len(addresses))
                 ram = WatchedRam(addresses, frozenset(cells) - {0})
             return cls(
                 text, events.value, frozenset(simulation.mirrors(addresses or range(0))), ram=ram

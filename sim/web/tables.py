@@ -14,14 +14,14 @@ from studio2.hdl import StateCode, spec
 
 from ..engine.memories import Segment
 from ..engine.ports import REGISTERS, Event
-from ..engine.probe import Shared
+from ..engine.probe import ProbeState
 from ..picture import SAMPLE_RATE, WIDTH
 from ..play import key_queue
 from ..play.keymap import PLACES, KeyMap
 from ..trace import triggers
 from ..trace.probed_simulation import CUT_SHORT, ProbedSimulation
-from ..trace.waves import vcd_header
-from ..trace.window import PATIENCE
+from ..trace.waveforms import vcd_header
+from ..trace.window import TIMEOUT_FRAMES
 
 Table = dict[str, Any]
 
@@ -49,13 +49,13 @@ def common() -> Table:
         "pageSize": spec.PAGE_SIZE,
         "slotPages": spec.SLOT_PAGES,
         "sampleRate": SAMPLE_RATE,
-        "patience": PATIENCE,
+        "patience": TIMEOUT_FRAMES,
         "dmaCode": StateCode.DMA.value,
         "cutShort": CUT_SHORT,
         "registers": REGISTERS,
         "opcodes": [_opcode(number) for number in range(256)],
         "events": {name: event.value for name, event in Event.__members__.items()},
-        "shared": {name: getattr(Shared, name).offset for name, *_ in Shared._fields_},
+        "shared": {name: getattr(ProbeState, name).offset for name, *_ in ProbeState._fields_},
         "triggers": {"at": triggers.AT, "anywhere": triggers.ANYWHERE},
         "fingers": {
             "press": key_queue.SHORTEST_PRESS,

@@ -78,7 +78,7 @@ def table(stop: Stop) -> Table:
         simulation,
         from_frame=stop.from_frame,
         trigger=Trigger.parse(stop.trigger, simulation),
-        patience=None,
+        timeout_frames=None,
         before=stop.before,
         frames=1,
         clocks=stop.clocks,

@@ -31,7 +31,7 @@ def _prepare(header: str) -> tuple[list[str], str]:
     return [*python_module("ziglang"), "c++"], notice
 
 
-_BROWSER = build.Target(
+_BROWSER = build.BuildTarget(
     (
         *(*build.FLAGS, "-target", "wasm32-wasi", "-mexec-model=reactor", "-s"),
         *(f"-Wl,--export={name}" for name in ("malloc", *(f"s2_{each}" for each in _FUNCTIONS))),

@@ -13,7 +13,7 @@ from studio2.sim.config import make_config
 from studio2.sim.trace.log import log_lines
 from studio2.sim.trace.playback import Playback
 from studio2.sim.trace.probed_simulation import ProbedSimulation
-from studio2.sim.trace.window import Window
+from studio2.sim.trace.window import TraceWindow
 
 SIGNALS = signals()
 EVERY_CLOCK = """cpu.clock:3 cpu.state:4 cpu.sc:2 cpu.n:3 cpu.tpa cpu.tpb cpu.mrd_n cpu.mwr_n
@@ -103,5 +103,5 @@ def test_a_log_ends_with_the_idl_that_halted_the_program(source, start, marker):
     playback = Playback(samples, start + 700 - len(samples), bench.symbols)
     simulator.run_to(marker)
     lines = list(log_lines(playback.window(marker, 0, 400)))
-    assert lines == list(log_lines(Window(simulator, marker, end_clock=marker + 400)))
+    assert lines == list(log_lines(TraceWindow(simulator, marker, end_clock=marker + 400)))
     assert lines[-1].split()[3:6] == ["0001", "00", "idl"]

@@ -74,7 +74,7 @@ struct State {
     }
 
     // The logic uses values as addresses without checking them, so none may be too wide.
-    bool is_possible() const {
+    bool is_valid() const {
         Word excess = 0;
         for (const Field &field : FIELDS)
             excess |= field.load(&variables) & ~field.mask();
@@ -87,17 +87,17 @@ struct State {
 };
 
 // Runs a design on from where it is, and then puts everything back.
-class Excursion {
+class TrialRun {
 public:
     Journal journal;
 
-    explicit Excursion(State &state) : state(state), oscillating(state.oscillating) {
+    explicit TrialRun(State &state) : state(state), oscillating(state.oscillating) {
         std::memcpy(&variables, &state.variables, sizeof variables);
     }
 
-    Excursion(const Excursion &) = delete;
+    TrialRun(const TrialRun &) = delete;
 
-    ~Excursion() { undo(); }
+    ~TrialRun() { undo(); }
 
     void undo() {
         for (size_t i = journal.size(); i--;)
@@ -133,7 +133,7 @@ INLINE uint64_t nanoseconds_at(uint64_t half) {
     return half / HALVES * NANOSECONDS + (half % HALVES * NANOSECONDS + HALVES / 2) / HALVES;
 }
 
-// How long an excursion waits for a CPU that is in a wait state, or has a slower clock.
-constexpr uint32_t PATIENCE = 4096;
+// How long a trial run waits for a CPU that is in a wait state, or has a slower clock.
+constexpr uint32_t TIMEOUT_CLOCKS = 4096;
 
 } // namespace

@@ -42,7 +42,8 @@ INLINE char *put_binary(char *at, const uint32_t *words, uint32_t width) {
         uint32_t bits = (left - 1) % 8 + 1;
         left -= bits;
         uint64_t byte = uint8_t(words[left / 32] >> left % 32 << (8 - bits));
-        uint64_t digits = (byte * 0x8040201008040201 >> 7 & 0x0101010101010101) | 0x3030303030303030;
+        uint64_t digits =
+            (byte * 0x8040201008040201 >> 7 & 0x0101010101010101) | 0x3030303030303030;
         std::memcpy(at, &digits, sizeof digits);
         at += bits;
     }
@@ -50,36 +51,36 @@ INLINE char *put_binary(char *at, const uint32_t *words, uint32_t width) {
 }
 
 // Bytes that pile up until Python takes them.
-class Sheet {
+class TextBuffer {
 public:
-    // A place to write so many. `wrote` takes the end of them.
-    INLINE char *room(size_t most) {
+    // A place to write so many. `commit` takes the end of them.
+    INLINE char *reserve(size_t most) {
         if (most >= size_t(limit - end))
             grow(most);
         return end;
     }
 
-    INLINE void wrote(char *new_end) { end = new_end; }
+    INLINE void commit(char *new_end) { end = new_end; }
 
-    size_t size() const { return end - letters.data(); }
+    size_t size() const { return end - bytes.data(); }
 
     // They end in a zero, and are valid until the next writing.
     const char *take() {
-        *room(0) = 0;
-        return end = letters.data();
+        *reserve(0) = 0;
+        return end = bytes.data();
     }
 
-    Sheet() = default;
-    Sheet(Sheet &&) = default; // a copy would point into the original
+    TextBuffer() = default;
+    TextBuffer(TextBuffer &&) = default; // a copy would point into the original
 
 private:
-    std::vector<char> letters;
+    std::vector<char> bytes;
     char *end = nullptr, *limit = nullptr;
 
     __attribute__((noinline)) void grow(size_t more) {
         size_t used = size();
-        letters.resize(2 * (used + more) + 1);
-        end = letters.data() + used, limit = letters.data() + letters.size();
+        bytes.resize(2 * (used + more) + 1);
+        end = bytes.data() + used, limit = bytes.data() + bytes.size();
     }
 };
 

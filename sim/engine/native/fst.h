@@ -36,7 +36,7 @@ public:
         uint64_t nanoseconds = nanoseconds_at(now);
         if (!span.steps++)
             span.first = nanoseconds;
-        times.wrote(put_varint(times.room(LONGEST_VARINT), nanoseconds - span.last));
+        times.commit(put_varint(times.reserve(LONGEST_VARINT), nanoseconds - span.last));
         span.last = nanoseconds;
     }
 
@@ -52,7 +52,7 @@ public:
 
     INLINE void word(uint32_t number, uint32_t width, uint32_t value) {
         Chain &chain = chains[number - 1];
-        char *at = chain.sheet.room(LONGEST_VARINT + sizeof value);
+        char *at = chain.buffer.reserve(LONGEST_VARINT + sizeof value);
         // The lowest bit of either number would mean that there is an X or a Z.
         if (width == 1) {
             at = put_varint(at, steps_since(chain) << 2 | (value & 1) << 1);
@@ -63,27 +63,28 @@ public:
             at += (width + 7) / 8;
         }
         chain.value = value;
-        chain.sheet.wrote(at);
+        chain.buffer.commit(at);
     }
 
     // The highest bit comes first, with zeros after the lowest.
     void words(uint32_t number, uint32_t width, const uint32_t *value) {
         Chain &chain = chains[number - 1];
         uint32_t bytes = (width + 7) / 8, zeros = 8 * bytes - width, carry = 0;
-        char *at = put_varint(chain.sheet.room(LONGEST_VARINT + bytes), steps_since(chain) << 1);
+        char *at =
+            put_varint(chain.buffer.reserve(LONGEST_VARINT + bytes), steps_since(chain) << 1);
         for (uint32_t n = 0; n < bytes; n++, carry >>= 8) {
             carry |= reinterpret_cast<const uint8_t *>(value)[n] << zeros;
             at[bytes - 1 - n] = carry;
         }
         std::memcpy(chain.wide_value.data(), value, bytes);
-        chain.sheet.wrote(at + bytes);
+        chain.buffer.commit(at + bytes);
     }
 
     INLINE void text(uint32_t number, const std::string &text) {
         Chain &chain = chains[number - 1];
-        char *at = chain.sheet.room(2 * LONGEST_VARINT + text.size());
+        char *at = chain.buffer.reserve(2 * LONGEST_VARINT + text.size());
         at = put_varint(put_varint(at, steps_since(chain) << 1), text.size());
-        chain.sheet.wrote(put_text(at, text.data(), text.size()));
+        chain.buffer.commit(put_text(at, text.data(), text.size()));
     }
 
     // Begins a new block, and returns the span of the last. Its tables must now be taken.
@@ -92,14 +93,14 @@ public:
         for (Chain &chain : chains) {
             chain.step = 1;
             auto *value = chain.wide_value.empty() ? &chain.value : chain.wide_value.data();
-            values.wrote(put_binary(values.room(chain.width + 8), value, chain.width));
+            values.commit(put_binary(values.reserve(chain.width + 8), value, chain.width));
         }
         return std::exchange(span, {});
     }
 
     // The times, then each channel's changes, and then all the values that they leave, in binary.
-    Sheet &table(size_t number) {
-        return !number ? times : number > chains.size() ? values : chains[number - 1].sheet;
+    TextBuffer &table(size_t number) {
+        return !number ? times : number > chains.size() ? values : chains[number - 1].buffer;
     }
 
 private:
@@ -110,10 +111,10 @@ private:
         std::vector<uint32_t> wide_value;
         uint32_t value = 0;
         uint64_t step = 1; // of its last change
-        Sheet sheet;
+        TextBuffer buffer;
     };
     std::vector<Chain> chains;
-    Sheet times, values;
+    TextBuffer times, values;
     Span span = {};
     uint32_t clock = 0; // its number, while only the first of the ticks is written
     uint64_t first_tick;
@@ -129,22 +130,22 @@ private:
         uint64_t end = first_tick + 1 + steps_since(chain);
         auto gap = [](uint64_t now) { return nanoseconds_at(now) - nanoseconds_at(now - 1); };
         write_each(times, end, gap);
-        write_each(chain.sheet, end, [](uint64_t now) { return 1 << 2 | (~now & 1) << 1; });
+        write_each(chain.buffer, end, [](uint64_t now) { return 1 << 2 | (~now & 1) << 1; });
         span.last = nanoseconds_at(end - 1), chain.value = end & 1;
     }
 
     // The numbers repeat, so all but the first period and the last are copies.
-    template <class Number> void write_each(Sheet &sheet, uint64_t end, Number number) {
+    template <class Number> void write_each(TextBuffer &buffer, uint64_t end, Number number) {
         constexpr uint64_t PERIOD = 2 * EXACT_HALVES;
         uint64_t now = first_tick + 1;
-        char *start = sheet.room(LONGEST_GAP * (end - now)), *at = start;
+        char *start = buffer.reserve(LONGEST_GAP * (end - now)), *at = start;
         for (uint64_t stop = std::min(end, now + PERIOD); now < stop; now++)
             at = put_varint(at, number(now));
         for (size_t size = at - start; now + PERIOD <= end; now += PERIOD)
             at = put_text(at, start, size);
         for (; now < end; now++)
             at = put_varint(at, number(now));
-        sheet.wrote(at);
+        buffer.commit(at);
     }
 };
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "access.h"
+#include "memory_access.h"
 #include "machine.h"
 #include "probe.h"
 #include "snapshot.h"
@@ -18,13 +18,15 @@
 namespace {
 
 // Pages of zeros cost nothing until they are used, and padding is the same in every snapshot.
-template <class Plain> Plain *zeros() { return static_cast<Plain *>(std::calloc(1, sizeof(Plain))); }
+template <class Plain> Plain *zeros() {
+    return static_cast<Plain *>(std::calloc(1, sizeof(Plain)));
+}
 
 } // namespace
 
 struct Handle {
     Machine *machine = zeros<Machine>();
-    Shared *shared = nullptr;
+    ProbeState *shared = nullptr;
     Recorder recorder;
     bool recording = false;
     uint32_t words[OBSERVED_WORDS] = {};
@@ -52,7 +54,7 @@ EXPORT bool s2_fill(Handle *handle, size_t offset, const uint8_t *bytes, size_t 
 
 // Refuses a memory with a row that is too wide.
 EXPORT bool s2_power_on(Handle *handle) {
-    if (!handle->machine->state.is_possible())
+    if (!handle->machine->state.is_valid())
         return false;
     handle->machine->power_on();
     return true;
@@ -93,9 +95,9 @@ EXPORT void s2_set_input(Handle *handle, const int *fields, const Word *values, 
 
 // Runs until a frame ends, and says so, or for `limit` clocks.
 EXPORT bool s2_run(Handle *handle, uint64_t limit) {
-    Nobody nobody;
-    handle->machine->follower.fetched = NOWHERE;
-    return handle->machine->run(limit, nobody);
+    NoObserver no_observer;
+    handle->machine->decoder.fetched = NO_ADDRESS;
+    return handle->machine->run(limit, no_observer);
 }
 
 EXPORT bool s2_is_oscillating(Handle *handle) { return handle->machine->state.oscillating; }
@@ -139,22 +141,23 @@ EXPORT void s2_set_register(Handle *handle, uint32_t number, uint32_t value) {
     Taps taps = machine.state.taps();
     if (taps.sc == CODE_EXECUTE && machine.calls.bytecode == before.address)
         machine.calls.bytecode = taps.address;
-    if (taps.clock == 0 && taps.sc == CODE_FETCH && machine.follower.fetched != NOWHERE)
-        machine.follower.fetched = taps.address;
+    if (taps.clock == 0 && taps.sc == CODE_FETCH && machine.decoder.fetched != NO_ADDRESS)
+        machine.decoder.fetched = taps.address;
     if (handle->shared)
-        Probe{*handle->shared}.look_again(machine);
+        Probe{*handle->shared}.refresh(machine);
 }
 
 // Gives each byte that the CPU would read or fetch, or -1 where that cannot be told.
-EXPORT void s2_read(Handle *handle, uint32_t address, int16_t *bytes, size_t count, bool as_opcodes) {
-    Access access(handle->machine->state, as_opcodes ? Bus::OPCODES : Bus::DATA);
+EXPORT void s2_read(Handle *handle, uint32_t address, int16_t *bytes, size_t count,
+                    bool as_opcodes) {
+    MemoryAccess access(handle->machine->state, as_opcodes ? BusDriver::OPCODES : BusDriver::DATA);
     for (size_t i = 0; i < count; i++)
         bytes[i] = access.read(address + i);
 }
 
 // Likewise, but it says only whether all of them can be told.
 EXPORT bool s2_peek(Handle *handle, uint32_t address, uint8_t *bytes, size_t count) {
-    Access access(handle->machine->state);
+    MemoryAccess access(handle->machine->state);
     for (size_t i = 0; i < count; i++) {
         int byte = access.read(address + i);
         if (byte == NO_ANSWER)
@@ -174,7 +177,7 @@ EXPORT bool s2_poke(Handle *handle, uint32_t address, const uint8_t *bytes, size
 
 // For each address, a number that only its mirrors share, or 0 if it is not RAM.
 EXPORT void s2_cells(Handle *handle, uint32_t address, uint64_t *cells, size_t count) {
-    Access access(handle->machine->state);
+    MemoryAccess access(handle->machine->state);
     for (size_t i = 0; i < count; i++)
         cells[i] = access.cell(address + i);
 }
@@ -201,21 +204,21 @@ static bool restore(Handle *handle, const char *snapshot, size_t size, bool is_m
     Machine *machine = zeros<Machine>();
     std::memcpy(machine, snapshot + offsetof(Snapshot, machine), sizeof(Machine));
     if (is_migrated)
-        repair(*machine);
-    bool is_possible = machine->is_possible();
-    if (is_possible)
+        repair_migrated(*machine);
+    bool is_valid = machine->is_valid();
+    if (is_valid)
         std::swap(machine, handle->machine);
     std::free(machine);
-    if (is_possible && handle->shared) {
+    if (is_valid && handle->shared) {
         Machine &restored = *handle->machine;
-        if (restored.follower.fetched == NOWHERE) {
-            restored.follower.rejoin(restored.state.taps());
+        if (restored.decoder.fetched == NO_ADDRESS) {
+            restored.decoder.resynchronise(restored.state.taps());
             restored.calls.start(restored.state.get(P_FIELD));
         }
         handle->shared->seen = 0;
-        Probe{*handle->shared}.look_again(restored);
+        Probe{*handle->shared}.refresh(restored);
     }
-    return is_possible;
+    return is_valid;
 }
 
 // Refuses another model's snapshot, or one that it could not safely run from.
@@ -230,8 +233,8 @@ EXPORT bool s2_restore_migrated(Handle *handle, const char *snapshot, size_t siz
 }
 
 // The rest is for the probe, which this attaches.
-EXPORT Shared *s2_attach(Handle *handle) {
-    return handle->shared ? handle->shared : handle->shared = zeros<Shared>();
+EXPORT ProbeState *s2_attach(Handle *handle) {
+    return handle->shared ? handle->shared : handle->shared = zeros<ProbeState>();
 }
 
 // As `s2_run`, but it also ends at the events that are asked for.
@@ -239,7 +242,8 @@ EXPORT bool s2_run_probed(Handle *handle, uint64_t limit) {
     Probe probe{*s2_attach(handle), &handle->logger};
     RecordingProbe recording{probe, handle->recorder, handle->words};
     Machine &machine = *handle->machine;
-    bool frame_ended = handle->recording ? machine.run(limit, recording) : machine.run(limit, probe);
+    bool frame_ended =
+        handle->recording ? machine.run(limit, recording) : machine.run(limit, probe);
     probe.publish(machine);
     return frame_ended;
 }
@@ -247,11 +251,11 @@ EXPORT bool s2_run_probed(Handle *handle, uint64_t limit) {
 // Takes a bit for each register whose changes are to be events.
 EXPORT void s2_watch(Handle *handle, uint32_t registers) {
     s2_attach(handle)->watched = registers & ((1u << REGISTERS) - 1);
-    Probe{*handle->shared}.look_again(*handle->machine);
+    Probe{*handle->shared}.refresh(*handle->machine);
 }
 
 EXPORT Code s2_code(Handle *handle) {
-    return handle->machine->follower.whole_code(handle->machine->state);
+    return handle->machine->decoder.whole_code(handle->machine->state);
 }
 
 EXPORT void s2_add_channel(Handle *handle, const uint32_t *words, uint32_t width) {
@@ -276,18 +280,20 @@ EXPORT void s2_finish_recording(Handle *handle, uint64_t clock) {
 }
 
 // The VCD text since the last call, valid until the next run.
-EXPORT const char *s2_take_vcd(Handle *handle) { return handle->recorder.vcd.sheet.take(); }
+EXPORT const char *s2_take_vcd(Handle *handle) { return handle->recorder.vcd.buffer.take(); }
 
 // These two give what FST has recorded since their last use. `Fst::table` numbers the tables.
-EXPORT void s2_end_block(Handle *handle, Fst::Span *span) { *span = handle->recorder.fst.end_block(); }
+EXPORT void s2_end_block(Handle *handle, Fst::Span *span) {
+    *span = handle->recorder.fst.end_block();
+}
 
 EXPORT const char *s2_take_table(Handle *handle, size_t number, size_t *size) {
-    Sheet &table = handle->recorder.fst.table(number);
+    TextBuffer &table = handle->recorder.fst.table(number);
     *size = table.size();
     return table.take();
 }
 
-// Takes `Logger::places`. A probed run then notes each of the events that `Shared::logged` has.
+// Takes `Logger::places`. A probed run then notes each of the events that `ProbeState::logged` has.
 EXPORT void s2_start_log(Handle *handle, const int32_t *places) {
     Logger &logger = handle->logger;
     logger.start(), logger.words = handle->words;
@@ -303,21 +309,21 @@ EXPORT uint64_t s2_write_log(Handle *handle, const char *description) {
     return handle->logger.write(description);
 }
 
-EXPORT const char *s2_take_log(Handle *handle) { return handle->logger.sheet.take(); }
+EXPORT const char *s2_take_log(Handle *handle) { return handle->logger.buffer.take(); }
 
 // These two take clocks that were recorded elsewhere, in place of running the design. The first
-// follows one, and returns the bytes of the instruction in hand as that clock leaves them.
+// follows one, and returns the bytes of the instruction in progress as that clock leaves them.
 EXPORT Code s2_follow(Handle *handle, uint32_t clock, uint32_t state, uint32_t sc, uint32_t address,
                       uint32_t bus, uint32_t mrd_n, uint32_t mwr_n, uint32_t q) {
     Taps taps = {};
     taps.clock = clock, taps.state = state, taps.sc = sc, taps.address = address, taps.bus = bus;
     taps.mrd_n = mrd_n, taps.mwr_n = mwr_n, taps.q = q;
     Probe probe{*s2_attach(handle)};
-    Follower &follower = handle->machine->follower;
-    probe.shared.seen = follower.opening(taps);
+    BusDecoder &decoder = handle->machine->decoder;
+    probe.shared.seen = decoder.begin_clock(taps);
     probe.publish(*handle->machine);
-    follower.closing(taps);
-    return follower.code;
+    decoder.end_clock(taps);
+    return decoder.code;
 }
 
 // Gives the recorder its channels' words as they stand.

@@ -21,7 +21,7 @@ public:
     // The observed words, and which of them are the registers and then the line, if there is one.
     uint32_t *words = nullptr;
     int32_t places[REGISTERS + 1] = {};
-    Sheet sheet;
+    TextBuffer buffer;
 
     void start() { steps.clear(), done = 0; }
 
@@ -63,7 +63,7 @@ private:
 
     void write_line(const Step &step, const Step &after, const std::string &description) {
         const uint32_t *old = step.values, *now = after.values;
-        char *at = sheet.room(LONGEST_REST + description.size());
+        char *at = buffer.reserve(LONGEST_REST + description.size());
         at = put_text(put_decimal(at, step.frame, 6), " ");
         at = places[SCAN_LINE] < 0 ? put_text(at, "   -") : put_decimal(at, old[SCAN_LINE], 4);
         at = put_text(put_decimal(put_text(at, " "), step.clock, 11), "  ");
@@ -82,7 +82,7 @@ private:
             at = count++ ? put_text(at, " R") : put_text(at, "  R");
             at = put_hex(put_text(put_hex(at, n, 1), "="), now[n], 4);
         }
-        sheet.wrote(put_text(at, "\n"));
+        buffer.commit(put_text(at, "\n"));
     }
 };
 

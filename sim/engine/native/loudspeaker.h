@@ -36,7 +36,7 @@ struct Loudspeaker {
         count = 0;
     }
 
-    bool is_possible(uint64_t now, uint64_t frame_start) const {
+    bool is_valid(uint64_t now, uint64_t frame_start) const {
         return count <= ROOM && in_last_frame <= ROOM && tick <= now * TICKS_A_CLOCK &&
                tick >= frame_start * TICKS_A_CLOCK && sample_start == tick - tick % TICKS_A_SAMPLE;
     }

@@ -1,9 +1,9 @@
 // A design with a television and a loudspeaker on its pins, and the loop that clocks it.
 #pragma once
 
-#include "calls.h"
+#include "call_tracker.h"
 #include "design.h"
-#include "follower.h"
+#include "bus_decoder.h"
 #include "loudspeaker.h"
 #include "television.h"
 
@@ -22,13 +22,13 @@ struct Machine {
     uint32_t keys;
     Television television;
     Loudspeaker loudspeaker;
-    Follower follower; // only a probed run keeps these two up to date
-    Calls calls;
+    BusDecoder decoder; // only a probed run keeps these two up to date
+    CallTracker calls;
     State state;
 
     // All but the design's memories must be zeros.
     void power_on() {
-        follower.power_on();
+        decoder.power_on();
         state.power_on();
         state.drive(CE_FIELD, 1);
         calls.start(state.get(P_FIELD));
@@ -60,10 +60,10 @@ struct Machine {
         return false;
     }
 
-    bool is_possible() const {
-        return clocks >> 48 == 0 && loudspeaker.is_possible(clocks, television.frame_start) &&
-               television.is_possible(clocks) && follower.fetched <= NOWHERE &&
-               calls.is_possible() && state.is_possible();
+    bool is_valid() const {
+        return clocks >> 48 == 0 && loudspeaker.is_valid(clocks, television.frame_start) &&
+               television.is_valid(clocks) && decoder.fetched <= NO_ADDRESS &&
+               calls.is_valid() && state.is_valid();
     }
 
 private:
@@ -74,7 +74,8 @@ private:
         observer.second_half(*this, taps);
         state.rise();
         uint64_t now = clocks++;
-        return (pins_of(taps) != pins || now == television.deadline) && hear(now, pins_of(taps));
+        return (pins_of(taps) != pins || now == television.deadline) &&
+               update_outputs(now, pins_of(taps));
     }
 
     // The same as eight of `one_clock`, unless it declines; and then it has changed nothing.
@@ -87,7 +88,8 @@ private:
                 all |= uint64_t(pins_of(taps[clock])) << 8 * clock;
             quiet = all == pins * EACH_CLOCK && television.deadline >= start + CYCLE_CLOCKS;
             auto is_sync = [&](uint32_t clock) { return !(all >> 8 * clock & SYNC_N); };
-            return (quiet || !television.may_end(start, is_sync)) && observer.skims(*this, taps);
+            return (quiet || !television.may_end(start, is_sync)) &&
+                   observer.takes_cycle(*this, taps);
         };
         uint32_t *values = nullptr;
         if constexpr (Observer::RECORDS)
@@ -98,11 +100,11 @@ private:
             observer.recorder.cycle(2 * start);
         clocks = start + CYCLE_CLOCKS;
         if (!quiet)
-            hear_cycle(start, all);
+            update_outputs_for_cycle(start, all);
         return true;
     }
 
-    __attribute__((noinline)) void hear_cycle(uint64_t now, uint64_t all) {
+    __attribute__((noinline)) void update_outputs_for_cycle(uint64_t now, uint64_t all) {
         uint64_t changes = all ^ (all << 8 | pins);
         if (!(changes & ~(VIDEO * EACH_CLOCK)) && television.deadline >= clocks) {
             for (; changes; changes &= ~(uint64_t(0xFF) << (__builtin_ctzll(changes) & ~7))) {
@@ -114,11 +116,11 @@ private:
         }
         for (; now != clocks; now++, all >>= 8)
             if (uint8_t(all) != pins || now == television.deadline)
-                hear(now, uint8_t(all));
+                update_outputs(now, uint8_t(all));
     }
 
     // Takes the pins as they are during clock `now`. Returns whether that clock ends a frame.
-    __attribute__((noinline)) bool hear(uint64_t now, uint32_t new_pins) {
+    __attribute__((noinline)) bool update_outputs(uint64_t now, uint32_t new_pins) {
         if ((new_pins ^ pins) & SPEAKER)
             loudspeaker.update(now, new_pins & SPEAKER);
         pins = new_pins;
@@ -130,12 +132,12 @@ private:
     }
 };
 
-// An observer is told of each half of a clock, or else `skims` a whole cycle or declines to.
-struct Nobody {
+// An observer is told of each half of a clock, or else `takes_cycle` a whole cycle or declines to.
+struct NoObserver {
     static constexpr bool RECORDS = false;
     INLINE void first_half(Machine &) {}
     INLINE void second_half(Machine &, const Taps &) {}
-    INLINE bool skims(Machine &, const Taps (&)[CYCLE_CLOCKS]) { return true; }
+    INLINE bool takes_cycle(Machine &, const Taps (&)[CYCLE_CLOCKS]) { return true; }
     INLINE bool stops(Machine &) { return false; }
 };
 

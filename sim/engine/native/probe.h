@@ -12,53 +12,53 @@ namespace {
 constexpr size_t ADDRESSES = 0x10000;
 
 // The texts for the instruction at an address, while its bytes are these.
-struct Named {
+struct InstructionText {
     uint32_t code, length, instruction_text, label_text;
 };
 
 // Python maps this with ctypes.
-struct Shared {
+struct ProbeState {
     uint32_t stop_anywhere; // events
     uint32_t logged;        // those that begin a line of the log
     uint32_t seen;          // the events that the coming clock begins with
     uint32_t address, fetched, finished, cycles, frame;
-    uint32_t bytecode, depth; // as `Calls` has them
+    uint32_t bytecode, depth; // as `CallTracker` has them
     // A bit for each register that is compared as a cycle begins, and for each that had changed.
     uint32_t watched, changed;
-    uint32_t changed_at, changed_in; // the instruction in hand then; and DMA, INTERRUPT or 0
+    uint32_t changed_at, changed_in; // the instruction in progress then; and DMA, INTERRUPT or 0
     uint32_t digest;                 // of the instructions and changes, while any is watched
     uint32_t registers[REGISTERS], earlier[REGISTERS];
     uint32_t state_text, instruction_text, label_text; // of the coming clock, while recording
     uint8_t stop_at[ADDRESSES];                        // events, by address
-    Named named[ADDRESSES];
+    InstructionText named[ADDRESSES];
     uint32_t state_texts[256];
 };
 static_assert(STATES <= 256);
 
 struct Probe {
     static constexpr bool RECORDS = false;
-    Shared &shared;
+    ProbeState &shared;
     Logger *logger;
 
     // The CPU's own edge may be the falling one.
     INLINE void first_half(Machine &machine) {
         if constexpr (!ONE_EDGE)
-            machine.follower.closing(machine.state.taps());
+            machine.decoder.end_clock(machine.state.taps());
     }
 
-    INLINE void second_half(Machine &machine, const Taps &taps) { machine.follower.closing(taps); }
+    INLINE void second_half(Machine &machine, const Taps &taps) { machine.decoder.end_clock(taps); }
 
-    INLINE bool skims(Machine &machine, const Taps (&taps)[CYCLE_CLOCKS]) {
+    INLINE bool takes_cycle(Machine &machine, const Taps (&taps)[CYCLE_CLOCKS]) {
         auto wanted = [&](uint32_t events, uint32_t address) { return is_wanted(events, address); };
-        return machine.follower.skim(taps, wanted);
+        return machine.decoder.take_cycle(taps, wanted);
     }
 
     INLINE bool stops(Machine &machine) {
         Taps taps = machine.state.taps();
-        Follower &follower = machine.follower;
-        uint32_t fetched = follower.fetched, sc = follower.sc, seen = follower.opening(taps);
+        BusDecoder &decoder = machine.decoder;
+        uint32_t fetched = decoder.fetched, sc = decoder.sc, seen = decoder.begin_clock(taps);
         if (seen & CYCLE) {
-            seen |= machine.calls.begin_cycle(follower, machine.state.get(P_FIELD), taps.address);
+            seen |= machine.calls.begin_cycle(decoder, machine.state.get(P_FIELD), taps.address);
             if (shared.watched)
                 seen |= compare_registers(machine, fetched, sc);
         }
@@ -68,12 +68,13 @@ struct Probe {
         return is_wanted(seen, taps.address);
     }
 
-    __attribute__((noinline)) uint32_t compare_registers(Machine &machine, uint32_t at, uint32_t sc) {
+    __attribute__((noinline)) uint32_t compare_registers(Machine &machine, uint32_t at,
+                                                         uint32_t sc) {
         auto mix = [&](uint32_t word) {
             uint32_t mixed = (shared.digest ^ word) * 0x9E3779B1;
             shared.digest = mixed ^ mixed >> 15;
         };
-        mix(machine.follower.finished), mix(machine.clocks);
+        mix(machine.decoder.finished), mix(machine.clocks);
         shared.changed = 0, shared.changed_at = at;
         shared.changed_in = (sc == CODE_DMA) * DMA | (sc == CODE_INTERRUPT) * INTERRUPT;
         for (uint32_t left = shared.watched; left; left &= left - 1) {
@@ -94,11 +95,12 @@ struct Probe {
     }
 
     void note(uint64_t clock) {
-        logger->add({clock, shared.frame, shared.seen, shared.fetched, shared.cycles, shared.finished});
+        logger->add(
+            {clock, shared.frame, shared.seen, shared.fetched, shared.cycles, shared.finished});
     }
 
     // For when the machine has changed by other means than running.
-    void look_again(const Machine &machine) {
+    void refresh(const Machine &machine) {
         for (uint32_t number = 0; number < REGISTERS; number++)
             shared.registers[number] = get_register(machine.state, number);
         publish(machine);
@@ -109,10 +111,10 @@ struct Probe {
     }
 
     void publish(const Machine &machine) {
-        const Follower &follower = machine.follower;
+        const BusDecoder &decoder = machine.decoder;
         shared.address = machine.state.taps().address, shared.frame = machine.frames;
-        shared.fetched = follower.fetched, shared.finished = follower.finished;
-        shared.cycles = follower.cycles;
+        shared.fetched = decoder.fetched, shared.finished = decoder.finished;
+        shared.cycles = decoder.cycles;
         shared.bytecode = machine.calls.bytecode, shared.depth = machine.calls.depth;
     }
 };
@@ -133,21 +135,21 @@ struct RecordingProbe : Probe {
             sample(machine, 1);
     }
 
-    INLINE bool skims(Machine &machine, const Taps (&taps)[CYCLE_CLOCKS]) {
+    INLINE bool takes_cycle(Machine &machine, const Taps (&taps)[CYCLE_CLOCKS]) {
         bool is_simple = recorder.can_unroll;
 #pragma GCC unroll 8
         for (const Taps &each : taps)
             is_simple &= each.state == taps[0].state;
         shared.state_text = shared.state_texts[taps[0].state];
-        return is_simple && Probe::skims(machine, taps);
+        return is_simple && Probe::takes_cycle(machine, taps);
     }
 
     INLINE bool stops(Machine &machine) {
         bool stop = Probe::stops(machine);
         if (shared.seen & FETCH) {
-            const Named &named = shared.named[uint16_t(machine.follower.fetched)];
+            const InstructionText &named = shared.named[uint16_t(machine.decoder.fetched)];
             shared.instruction_text = named.instruction_text, shared.label_text = named.label_text;
-            Code code = machine.follower.whole_code(machine.state, named.length);
+            Code code = machine.decoder.whole_code(machine.state, named.length);
             if (!named.length || (code & ((1u << 8 * named.length) - 1)) != named.code)
                 shared.seen |= UNNAMED, stop = true;
         }

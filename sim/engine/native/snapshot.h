@@ -53,13 +53,14 @@ std::string layout() {
 }
 
 // Makes what has no name agree with the values that were copied in.
-void repair(Machine &machine) {
-    machine.follower.fetched = NOWHERE;
+void repair_migrated(Machine &machine) {
+    machine.decoder.fetched = NO_ADDRESS;
     machine.television.deadline = machine.clocks;
     Loudspeaker &loudspeaker = machine.loudspeaker;
-    if (!loudspeaker.is_possible(machine.clocks, machine.television.frame_start)) {
+    if (!loudspeaker.is_valid(machine.clocks, machine.television.frame_start)) {
         loudspeaker.tick = machine.clocks * Loudspeaker::TICKS_A_CLOCK;
-        loudspeaker.sample_start = loudspeaker.tick - loudspeaker.tick % Loudspeaker::TICKS_A_SAMPLE;
+        loudspeaker.sample_start =
+            loudspeaker.tick - loudspeaker.tick % Loudspeaker::TICKS_A_SAMPLE;
         loudspeaker.count = loudspeaker.in_last_frame = loudspeaker.high_ticks = 0;
     }
 }

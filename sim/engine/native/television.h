@@ -1,4 +1,5 @@
-// A television: composite sync and video in, pictures out. It knows nothing of the console's insides.
+// A television: composite sync and video in, pictures out. It knows nothing of the console's
+// insides.
 #pragma once
 
 #include "design.h"
@@ -88,7 +89,7 @@ struct Television {
     }
 
     // No frame may outlast two normal ones.
-    bool is_possible(uint64_t now) const {
+    bool is_valid(uint64_t now) const {
         return frame_start <= now && now <= deadline && deadline - frame_start < 2 * FRAME_CLOCKS;
     }
 

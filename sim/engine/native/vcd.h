@@ -1,4 +1,4 @@
-// Value changes as VCD text. sim/trace/waves.py writes the header.
+// Value changes as VCD text. sim/trace/waveforms.py writes the header.
 #pragma once
 
 #include <string>
@@ -10,20 +10,22 @@ namespace {
 
 class Vcd {
 public:
-    Sheet sheet;
+    TextBuffer buffer;
 
     INLINE void time(uint64_t now) {
-        char *at = put_text(sheet.room(LONGEST_NUMBER), "#");
-        sheet.wrote(put_text(put_decimal(at, nanoseconds_at(now)), "\n"));
+        char *at = put_text(buffer.reserve(LONGEST_NUMBER), "#");
+        buffer.commit(put_text(put_decimal(at, nanoseconds_at(now)), "\n"));
     }
 
     // A time and the clock's level.
     INLINE void tick(uint64_t now, uint32_t number) { time(now), word(number, 1, ~now & 1); }
 
-    INLINE void word(uint32_t number, uint32_t width, uint32_t value) { words(number, width, &value); }
+    INLINE void word(uint32_t number, uint32_t width, uint32_t value) {
+        words(number, width, &value);
+    }
 
     INLINE void words(uint32_t number, uint32_t width, const uint32_t *value) {
-        char *at = sheet.room(width + LONGEST_NUMBER);
+        char *at = buffer.reserve(width + LONGEST_NUMBER);
         if (width == 1)
             *at++ = '0' + (*value & 1);
         else
@@ -32,7 +34,7 @@ public:
     }
 
     INLINE void text(uint32_t number, const std::string &text) {
-        char *at = put_text(sheet.room(text.size() + LONGEST_NUMBER), "s");
+        char *at = put_text(buffer.reserve(text.size() + LONGEST_NUMBER), "s");
         end_line(put_text(put_text(at, text.data(), text.size()), " "), number);
     }
 
@@ -40,7 +42,7 @@ private:
     static constexpr uint32_t LONGEST_NUMBER = 24; // with what stands around it
 
     INLINE void end_line(char *at, uint32_t number) {
-        sheet.wrote(put_text(put_decimal(at, number), "\n"));
+        buffer.commit(put_text(put_decimal(at, number), "\n"));
     }
 };
 

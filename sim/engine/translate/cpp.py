@@ -25,7 +25,7 @@ _EXPRESSIONS = {
     "less": "{0} < {1}",
     "parity": "__builtin_parityll({0})",
 }
-_WORTH_A_MASK = 3  # copies of one bit
+_MIN_COPIES_FOR_MASK = 3  # copies of one bit
 
 
 def number(value: int) -> str:
@@ -78,7 +78,7 @@ class Body:
         terms, moves = [], defaultdict[tuple[int, int], int](int)
         for bit, places in copies.items():
             source, position = node_of(bit), position_of(bit)
-            if len(places) >= _WORTH_A_MASK:
+            if len(places) >= _MIN_COPIES_FOR_MASK:
                 mask = number(sum(1 << place for place in places))
                 terms.append(f"(-{self.value((bit,))} & {mask})")
                 continue

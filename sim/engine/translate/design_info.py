@@ -49,13 +49,13 @@ class DesignInfo:
             )
         [self.cpu] = cpus
         self.cpu_info = self.cpu.debug_info()
-        self.display = self._only(CDP1861) or self._only(CDP1864)
+        self.display = self._only_part(CDP1861) or self._only_part(CDP1864)
         #: The console whose television it gets, and whose clock rate and ROMs unless it says so.
         console = spec.STUDIO3 if isinstance(self.display, CDP1864) else spec.STUDIO2
-        if chassis := self._only(Chassis):
+        if chassis := self._only_part(Chassis):
             console = chassis.machine_spec
         self.console_outputs = console_outputs(console.raster)
-        self.slot, self.memory_map = self._only(Cartridge), self._only(MemoryMap)
+        self.slot, self.memory_map = self._only_part(Cartridge), self._only_part(MemoryMap)
 
         self._driven: Any = amaranth_internals.SignalDict(
             (signal, True)
@@ -110,7 +110,7 @@ class DesignInfo:
         def ports(names: str) -> list[str]:
             return [name for name in names.split() if name in self.inputs | self.outputs]
 
-        cpu, display, keypads = self.cpu, self.display, self._only(Keypads)
+        cpu, display, keypads = self.cpu, self.display, self._only_part(Keypads)
         beam = [self._names[display.beam_position()[1]]] if display else []
         latch = [self._names[keypads.latch]] if keypads else []
         registers = " ".join(f"r{number:x}" for number in range(self.cpu_info.scratch_pad.depth))
@@ -160,12 +160,12 @@ class DesignInfo:
     def _parts(self, kind: type[_Part]) -> list[_Part]:
         return [part for part in self.design.elaboratables if isinstance(part, kind)]
 
-    def _only(self, kind: type[_Part]) -> _Part | None:
+    def _only_part(self, kind: type[_Part]) -> _Part | None:
         parts = self._parts(kind)
         return parts[0] if len(parts) == 1 else None
 
     def _path(self, fragment: Any) -> list[str]:
-        return [_plain(name) for name in self.design.fragments[fragment].name[1:]]
+        return [_waveform_name(name) for name in self.design.fragments[fragment].name[1:]]
 
     def _add_port(self, name: str, flow: wiring.Flow, port: Signal) -> None:
         is_input = flow == wiring.In
@@ -226,11 +226,11 @@ class DesignInfo:
             if signal not in self._names and signal is not self.clock and signal.name:
                 is_memory = amaranth_internals.memory_of(fragment) is not None
                 path = self._path(fragment)[: -1 if is_memory else None]
-                self._add_name(".".join([*path, _plain(signal.name)]), signal)
+                self._add_name(".".join([*path, _waveform_name(signal.name)]), signal)
         # A plain Elaboratable's attributes serve as its ports.
         for part, signal in held:
             if not isinstance(part, wiring.Component) and signal.name:
-                self._add_name(self.name(part, _plain(signal.name)), signal)
+                self._add_name(self.name(part, _waveform_name(signal.name)), signal)
 
     def _add_name(self, wanted: str, signal: Signal) -> None:
         name, copies = wanted, 1
@@ -249,9 +249,9 @@ def _ports(part: wiring.Component) -> Iterator[tuple[str, wiring.Flow, Signal]]:
     """A port that is tied to a constant is no signal, and is left out."""
     for path, member, value in part.signature.flatten(part):
         if isinstance(port := Value.cast(value), Signal):
-            yield _plain("__".join(map(str, path))), member.flow, port
+            yield _waveform_name("__".join(map(str, path))), member.flow, port
 
 
-def _plain(name: str) -> str:
+def _waveform_name(name: str) -> str:
     """A name that any waveform format can hold."""
     return re.sub(r"\W", "_", name.lstrip("$"))

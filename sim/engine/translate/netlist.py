@@ -43,7 +43,7 @@ class Netlist:
         self._writes: dict[int, list[Write]] = {}  # by cell
         self._lanes: dict[int, range] = {}  # likewise
         self._unused: Any = SignalDict()
-        self._refuse_what_we_lack()
+        self._refuse_unsupported()
 
         circuit.clock = self._input(info.clock, "clk")[0]
         self.inputs = {name: self._input(port, name) for name, port in info.inputs.items()}
@@ -81,10 +81,10 @@ class Netlist:
     def _value(self, nets: Iterable[int]) -> Bits:
         return tuple(self._nets[net] for net in nets)
 
-    def _give(self, cell: int, bits: Bits) -> None:
+    def _set_outputs(self, cell: int, bits: Bits) -> None:
         self._nets |= {nir.Net.from_cell(cell, n): bit for n, bit in enumerate(bits)}
 
-    def _refuse_what_we_lack(self) -> None:
+    def _refuse_unsupported(self) -> None:
         for cell in self._source.cells:
             if type(cell).__name__ in _UNSUPPORTED:
                 _refuse(cell.src_loc, _UNSUPPORTED[type(cell).__name__])
@@ -102,9 +102,9 @@ class Netlist:
         circuit = self.circuit
         for number, cell in enumerate(self._source.cells):
             if isinstance(cell, nir.FlipFlop):
-                self._give(number, circuit.declare("", len(cell.data), cell.init))
+                self._set_outputs(number, circuit.declare("", len(cell.data), cell.init))
             elif isinstance(cell, nir.SyncReadPort):
-                self._give(number, circuit.declare("", cell.width, self._first_row(number)))
+                self._set_outputs(number, circuit.declare("", cell.width, self._first_row(number)))
             elif isinstance(cell, nir.Memory):
                 depth, first = 1 << max(0, cell.depth - 1).bit_length(), len(circuit.lanes)
                 for piece in pieces(cell.width):
@@ -145,27 +145,31 @@ class Netlist:
         graph, value = self._graph, self._value
         match cell:
             case nir.Operator():
-                self._give(
+                self._set_outputs(
                     number, operators.apply(graph, cell.operator, [*map(value, cell.inputs)])
                 )
             case nir.Part():
                 operands = value(cell.value), value(cell.offset), cell.width
                 signed, stride = cell.value_signed, cell.stride
-                self._give(number, operators.part(graph, *operands, signed=signed, stride=stride))
+                self._set_outputs(
+                    number, operators.part(graph, *operands, signed=signed, stride=stride)
+                )
             case nir.Matches():
                 found = tuple(self._matches(value(cell.value), text) for text in cell.patterns)
-                self._give(number, (graph.any(found),))
+                self._set_outputs(number, (graph.any(found),))
             case nir.PriorityMatch():
-                self._give(number, self._first_match(cell))
+                self._set_outputs(number, self._first_match(cell))
             case nir.AssignmentList():
-                self._give(number, self._table(cell) or self._assign(cell))
+                self._set_outputs(number, self._table(cell) or self._assign(cell))
             case nir.FlipFlop():
                 self._flip_flop(number, cell)
             case nir.SyncWritePort():
                 self._writes[number] = list(self._write(cell))
                 self._on_edge(cell).writes += self._within_depth(cell, self._writes[number])
             case nir.AsyncReadPort():
-                self._give(number, self.circuit.read(self._lanes[cell.memory], value(cell.addr)))
+                self._set_outputs(
+                    number, self.circuit.read(self._lanes[cell.memory], value(cell.addr))
+                )
             case nir.SyncReadPort():
                 self._read(number, cell)
             case nir.Top() | nir.Memory():

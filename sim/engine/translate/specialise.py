@@ -11,11 +11,11 @@ from typing import NamedTuple
 from .circuit import Effects
 from .logic import ONE, ZERO, Bit, Bits, Graph, Node, first_bit, join, node_of, position_of
 
-_WORTH_A_BRANCH = 8  # operations
+_MIN_SIZE_FOR_BRANCH = 8  # operations
 _MOST_TESTS = 3
 
 
-class Cycle(NamedTuple):
+class CycleVersion(NamedTuple):
     graph: Graph
     effects: Effects  #: Its condition is the guard.
     taps: list[dict[str, Bits]]  #: In each clock.
@@ -42,7 +42,7 @@ def replaced(values: Mapping[int, Bits], bits: Bits) -> Bits:
     return tuple(values[node_of(bit)][position_of(bit)] ^ bit & 1 for bit in bits)
 
 
-def supposing(graph: Graph, high: Iterable[Bit], wanted: Bits) -> Callable[[Bits], Bits]:
+def assuming(graph: Graph, high: Iterable[Bit], wanted: Bits) -> Callable[[Bits], Bits]:
     """Gives any of the `wanted` bits as they are while all of `high` are."""
     graph.known = {bit & ~1: bit & 1 ^ 1 for bit in high}
     values: dict[int, Bits] = {0: (ZERO,)}
@@ -61,10 +61,10 @@ def supposing(graph: Graph, high: Iterable[Bit], wanted: Bits) -> Callable[[Bits
     return now
 
 
-def specialise(cycle: Cycle, high: Bits) -> Cycle:
+def specialise(cycle: CycleVersion, high: Bits) -> CycleVersion:
     """For the case that these bits of the starting state are high."""
     graph, effects = cycle.graph, cycle.effects
-    now = supposing(graph, high, cycle.bits)
+    now = assuming(graph, high, cycle.bits)
     writes = [
         old._replace(enable=enable, address=now(old.address), data=now(old.data))
         for old in effects.writes
@@ -79,10 +79,10 @@ def specialise(cycle: Cycle, high: Bits) -> Cycle:
     taps = [{name: now(bits) for name, bits in taps.items()} for taps in cycle.taps]
     [guard] = now((effects.condition,))
     words = [list(map(now, words)) for words in cycle.words]
-    return Cycle(graph, Effects(guard, updates, writes), taps, words, graph.all(high))
+    return CycleVersion(graph, Effects(guard, updates, writes), taps, words, graph.all(high))
 
 
-def enables(cycle: Cycle) -> Mapping[Bit, list[int]]:
+def enables(cycle: CycleVersion) -> Mapping[Bit, list[int]]:
     """Groups of variables that keep their values unless a bit is high, as a counter's carry."""
     graph, updates = cycle.graph, dict(cycle.effects.updates)
     nodes = (graph.nodes[number] for number in graph.cone(join(updates.values())))
@@ -90,11 +90,11 @@ def enables(cycle: Cycle) -> Mapping[Bit, list[int]]:
     tests = [bit for bit, _ in uses.most_common() if _is_test(graph, bit)]
     groups: dict[Bit, list[int]] = {}
     for bit in tests[:_MOST_TESTS]:
-        now = supposing(graph, [bit ^ 1], join(updates.values()))
+        now = assuming(graph, [bit ^ 1], join(updates.values()))
         idle = [n for n, bits in updates.items() if now(bits) == start_of(graph, n, len(bits))]
         others = join([(bit,), *(bits for n, bits in updates.items() if n not in idle)])
         own = set(graph.cone(join(updates[n] for n in idle))).difference(graph.cone(others))
-        if len(own) >= _WORTH_A_BRANCH:
+        if len(own) >= _MIN_SIZE_FOR_BRANCH:
             groups[bit] = idle
             updates = {n: bits for n, bits in updates.items() if n not in idle}
     return groups

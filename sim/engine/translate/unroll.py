@@ -21,7 +21,7 @@ from .logic import (
     node_of,
     position_of,
 )
-from .specialise import Cycle, replaced, specialise, start_of
+from .specialise import CycleVersion, replaced, specialise, start_of
 
 # Operations in a clock, and in all the versions of a cycle. More take too long to compile.
 _MOST_IN_A_CLOCK, _MOST_IN_ALL = 1500, 3500
@@ -33,7 +33,7 @@ Assumptions = Sequence[tuple[Bits, int]]
 class Unrolled(NamedTuple):
     #: The levels that each version needs at its start, and leaves. They are tested once in a run.
     steady: Mapping[tuple[int, int], int]  # by variable and bit
-    versions: list[Cycle]  #: The fastest first. The last covers all the others.
+    versions: list[CycleVersion]  #: The fastest first. The last covers all the others.
 
 
 def unroll(
@@ -70,7 +70,7 @@ def unroll(
 
     steady = dict(_steady(general).items() & _steady(usual).items())
 
-    def version(cycle: Cycle, case: Mapping[tuple[int, int], int]) -> Cycle:
+    def version(cycle: CycleVersion, case: Mapping[tuple[int, int], int]) -> CycleVersion:
         def high(levels: Mapping[tuple[int, int], int]) -> Bits:
             return tuple(
                 start_of(cycle.graph, variable, len(circuit.variables[variable].bits))[n]
@@ -106,7 +106,7 @@ def _levels(graph: Graph, high: Iterable[Bit]) -> dict[tuple[int, int], int]:
     }
 
 
-def _steady(cycle: Cycle) -> dict[tuple[int, int], int]:
+def _steady(cycle: CycleVersion) -> dict[tuple[int, int], int]:
     guard, updates = cycle.effects.condition, cycle.effects.updates
     node = cycle.graph.nodes[node_of(guard)]
     terms = node.operands[0] if node.kind == "all" and not guard & 1 else (guard,)
@@ -130,18 +130,18 @@ class _Unroller:
 
     def run(
         self, edge: Effects, taps: Mapping[str, Bits], expected: Sequence[Assumptions]
-    ) -> Cycle | None:
+    ) -> CycleVersion | None:
         # Start again after each assumption, so that the next is stated in the simplest logic.
-        while (doubt := self._first_doubt(edge, taps, expected)) != ONE:
+        while (doubt := self._first_unproved(edge, taps, expected)) != ONE:
             self._assume(doubt)
             if ZERO in self._guard:
                 return None
         self._graph.known.clear()
         guard = self._graph.all(self._guard)
         effects = Effects(guard, self._state, self._writes)
-        return Cycle(self._graph, effects, self._seen, self._words_seen)
+        return CycleVersion(self._graph, effects, self._seen, self._words_seen)
 
-    def _first_doubt(
+    def _first_unproved(
         self, edge: Effects, taps: Mapping[str, Bits], expected: Sequence[Assumptions]
     ) -> Bit:
         """Goes through the cycle as far as a bit that should be high, but is not known to be."""

@@ -179,7 +179,7 @@ class Cycle:
     changes: bool = False  #: It writes, or has a port.
     is_cleared: bool = False
     taken: int | None = None  #: The byte that the CPU itself kept from the bus.
-    transferred: list = field(default_factory=list)  #: What a watch would have shown.
+    bus_byte: list = field(default_factory=list)  #: What a watch would have shown.
 
 
 def _clocks(probe, seed, count):
@@ -217,7 +217,7 @@ def _real_run(probe, seed, count):
         cycle.changes |= bool(n or not mwr_n)
         cycle.is_cleared |= bool(levels["clear"])
         if probe.shared.seen & Event.READ and not levels["pause"]:
-            cycle.transferred.append(probe.transferred())
+            cycle.bus_byte.append(probe.bus_byte())
         inputs.append(levels)
     return cycles[:-1], inputs
 
@@ -257,7 +257,7 @@ def check_random_memory(seed, clocks=6000):
         [shown] = probe.read(address, 1, as_opcodes=target.is_fetch)
         assert shown in right, f"{where}: {shown} in place of {right} for {target}"
         if now == target.start and not any(each["pause"] for each in coming):
-            assert set(target.transferred) <= {target.taken}, where
+            assert set(target.bus_byte) <= {target.taken}, where
             assert not target.is_fetch or probe.code()[0] == target.taken, where
         assert probe.snapshot() == before, where
         if now % 16 == 0 and not current.changes:  # whose write may yet land on the poke

@@ -18,7 +18,7 @@ from studio2.sim.config import make_config
 from studio2.sim.design import open_design
 from studio2.sim.trace.formats import write_trace
 from studio2.sim.trace.probed_simulation import ProbedSimulation
-from studio2.sim.trace.window import Window
+from studio2.sim.trace.window import TraceWindow
 from tests.installed import optional
 from tests.sim.trace.test_trace import FORMATS
 from tests.sim.trace.waves import NANOSECONDS, Waves
@@ -216,7 +216,7 @@ def test_the_log_has_what_crossed_the_bus_when_memory_changes_at_each_read():
         m.d.comb += cpu.data_in.eq(count)
 
     machine = ProbedSimulation(make_config(design=lambda: Tiny(scramble)))
-    write_trace(Window(machine, 0, end_clock=80), [], Path("t.txt"))
+    write_trace(TraceWindow(machine, 0, end_clock=80), [], Path("t.txt"))
     lines = Path("t.txt").read_text().splitlines()[1:]
     assert [line.split()[4] for line in lines] == ["E0", "E1", "E2", "E3", "E4"]
 
@@ -382,5 +382,5 @@ def test_odd_names_stay_text():
             m.d.sync += Signal(name=name).eq(1)
 
     bench = ProbedSimulation(make_config(design=lambda: Tiny(name_oddly)))
-    write_trace(Window(bench, 0, end_clock=4), list(bench.signals), Path("t.vcd"))
+    write_trace(TraceWindow(bench, 0, end_clock=4), list(bench.signals), Path("t.vcd"))
     assert {"a_______", "é_b__", "clk", "x", "x_2"} <= Waves("t.vcd").names

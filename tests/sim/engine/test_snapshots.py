@@ -49,7 +49,7 @@ def test_looking_at_memory_leaves_no_trace():
         for _ in range(40):
             model.run(1)
             before = model.snapshot()
-            model.peek(0x07F0, 32), model.cells(0x0AFE, 4)
+            model.peek(0x07F0, 32), model.ram_ids(0x0AFE, 4)
             assert not model.poke(0x09FF, b"ab") and model.snapshot() == before
 
 

@@ -9,7 +9,7 @@ from studio2.sim.config import make_config
 from studio2.sim.simulation import Simulation
 from studio2.sim.trace.formats import write_trace
 from studio2.sim.trace.probed_simulation import ProbedSimulation
-from studio2.sim.trace.window import Window
+from studio2.sim.trace.window import TraceWindow
 from tests.sim.trace.waves import Waves
 
 UNUSUAL = "cpu.taken"
@@ -35,7 +35,7 @@ def test_a_waveform_is_as_if_stepped_clock_by_clock(source, console):
             make_config("none", random_rom(source, 1), keys=keys, console=console)
         )
         names = bench.signals.choose([*bench.signals.presets, *more])
-        write_trace(Window(bench, 0, end_clock=120_000), names, path := source("", "t.vcd"))
+        write_trace(TraceWindow(bench, 0, end_clock=120_000), names, path := source("", "t.vcd"))
         waves = Waves(path)
         return {name: hash(tuple(waves.changes(name))) for name in waves.names - {UNUSUAL}}
 

@@ -18,7 +18,7 @@ from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim import KeyScript, Machine
 from studio2.sim.design import open_design
 from studio2.sim.engine.model import Model
-from studio2.sim.history.checkpoints import Density
+from studio2.sim.history.checkpoints import CheckpointSpacing
 from studio2.sim.history.state_file import read_state
 from studio2.sim.keys import key_bits
 from studio2.sim.trace.probed_simulation import ProbedSimulation
@@ -104,7 +104,7 @@ class Traveller:
 
     def use(self, machine):
         # So few that they are thinned out all the time.
-        machine.timeline.checkpoints.density = Density(2, 20_000)
+        machine.timeline.checkpoints.density = CheckpointSpacing(2, 20_000)
         self.machine = machine
 
     def bench(self):
@@ -128,7 +128,7 @@ class Traveller:
 
     def keys(self, keys):
         machine = self.machine
-        machine.timeline.catch_up()
+        machine.timeline.apply_recorded_inputs()
         if keys != machine.timeline.held:
             machine.release(*machine.timeline.held - keys)
             machine.press(*keys)
@@ -136,8 +136,8 @@ class Traveller:
             self.note(lambda straight: (setattr(straight, "held", keys), straight.give_keys()))
 
     def ram(self, byte):
-        self.machine.timeline.catch_up()
-        if self.machine.model.cells(self.kind.ram, 1)[0]:
+        self.machine.timeline.apply_recorded_inputs()
+        if self.machine.model.ram_ids(self.kind.ram, 1)[0]:
             self.machine.write_ram(self.kind.ram, bytes([byte, 7]))
             self.note(lambda straight: straight.model.poke(self.kind.ram, bytes([byte, 7])))
 
@@ -167,7 +167,7 @@ class Traveller:
             self.forget_future(now_too=True)
 
     def load(self, _, cache=True):
-        self.machine.timeline.catch_up()
+        self.machine.timeline.apply_recorded_inputs()
         state = read_state(self.machine.save_state())
         state = dataclasses.replace(state, cache=state.cache * cache).encode()
         self.forget_future()
@@ -181,7 +181,7 @@ class Traveller:
 
     def pickle(self, _):
         if self.kind.design is None and not isinstance(self.machine, ProbedSimulation):
-            self.machine.timeline.catch_up()
+            self.machine.timeline.apply_recorded_inputs()
             self.forget_future()
             self.use(pickle.loads(pickle.dumps(Machine.wrapping(self.machine))).simulation)
             self.machine.timeline.script = SCRIPT
@@ -199,7 +199,7 @@ def check(name, plan):
     machine = traveller.machine
     for clocks in (*[1] * 24, 31_000, 3):
         machine.run_clocks(clocks)
-        machine.timeline.settle()
+        machine.timeline.apply_due_inputs()
         past = (change for change in traveller.changes if change[0] <= machine.clocks)
         if clocks != 1 or machine.clocks % 8 == 0:
             straight = Straight(traveller.kind, past)
@@ -232,7 +232,7 @@ def test_likewise_with_derived_clocks(plan):
 def test_checkpoints_stay_within_their_room_and_dense_near_the_present():
     machine = Machine(keys="A1@30,B0@50")
     checkpoints = machine.simulation.timeline.checkpoints
-    checkpoints.density = Density(1, 300_000)
+    checkpoints.density = CheckpointSpacing(1, 300_000)
     machine.run_frames(2000)
     assert sum(len(each.packed) for each in checkpoints._all) < 300_000 + 5000
     for distance in (1, 10, 100, 1000):

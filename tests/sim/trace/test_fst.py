@@ -10,7 +10,7 @@ import pytest
 from studio2.cli import main
 from studio2.hdl.spec import CONSOLES
 from studio2.sim.engine.probe import Probe
-from studio2.sim.trace import formats, waves
+from studio2.sim.trace import formats
 from tests.installed import ROOT, optional_module
 
 from .waves import Waves
@@ -21,7 +21,7 @@ KEYS = "--keys A1@30,B0@50,B5@70"
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(waves, "FRAMES_A_BLOCK", 1)
+    monkeypatch.setattr(waveforms, "FRAMES_A_BLOCK", 1)
 
 
 def trace(words, path="t.fst"):

@@ -16,9 +16,9 @@ from studio2.sim import KeyScript, Machine
 from studio2.sim.config import make_config
 from studio2.sim.design import open_design
 from studio2.sim.engine.probe import Probe
-from studio2.sim.trace.formats import Trace
+from studio2.sim.trace.formats import TraceWriter
 from studio2.sim.trace.probed_simulation import ProbedSimulation
-from studio2.sim.trace.window import Window
+from studio2.sim.trace.window import TraceWindow
 from tests.installed import ROOT
 from tests.terminal import hear_ctrl_c, wait_for_output
 
@@ -76,8 +76,8 @@ def test_tracing_does_not_change_a_run(suffix):
     bench.run_frames(69)
     end = bench.clocks + (2000 if suffix == ".svg" else 4 * FRAME)
     with Outputs() as outputs:
-        trace = Trace(outputs, Path(f"t{suffix}"), end - bench.clocks, bytecode=False)
-        trace.record(Window(bench, bench.clocks, end), list(bench.signals))
+        trace = TraceWriter(outputs, Path(f"t{suffix}"), end - bench.clocks, bytecode=False)
+        trace.record(TraceWindow(bench, bench.clocks, end), list(bench.signals))
     for each in (bench, machine):
         while each.frame < 150:
             last = each.run_frame()

@@ -10,10 +10,11 @@ namespace {
 using Code = uint32_t;
 constexpr uint32_t LONGEST_CODE = 3, COUNT_SHIFT = 8 * LONGEST_CODE;
 
-constexpr uint32_t NOWHERE = 0x10000;
+constexpr uint32_t NO_ADDRESS = 0x10000;
 
-struct Follower {
-    uint32_t fetched; // the address of the instruction in hand; NOWHERE if its fetch was not seen
+struct BusDecoder {
+    uint32_t
+        fetched; // the address of the instruction in progress; NO_ADDRESS if its fetch was not seen
     Code code;        // its bytes so far
     Code finished;    // `code`, as the last machine cycle ended
     uint32_t cycles;  // that have begun, modulo 2^32
@@ -22,22 +23,23 @@ struct Follower {
     void power_on() { position = LONGEST_CODE, clock = CYCLE_CLOCKS, sc = CODE_EXECUTE; }
 
     // Starts again from these taps, after a run that it did not follow.
-    void rejoin(const Taps &taps) {
+    void resynchronise(const Taps &taps) {
         code = finished = 0, position = LONGEST_CODE;
         clock = taps.clock, state = taps.state, sc = taps.sc, line = taps.line, q = taps.q;
     }
 
     // Takes the taps before a closing edge.
-    INLINE void closing(const Taps &taps) {
+    INLINE void end_clock(const Taps &taps) {
         // An instruction that a reset cuts short misses a byte, and takes no more.
-        if (taps.clock == LAST_CLOCK && position < LONGEST_CODE && code >> COUNT_SHIFT >= position) {
+        if (taps.clock == LAST_CLOCK && position < LONGEST_CODE &&
+            code >> COUNT_SHIFT >= position) {
             uint32_t shift = 8 * position;
             code = (code & ((1u << shift) - 1)) | taps.bus << shift | (position + 1) << COUNT_SHIFT;
         }
     }
 
     // Takes the taps after it, and returns the events. A CPU that waits in a clock has no new ones.
-    INLINE uint32_t opening(const Taps &taps) {
+    INLINE uint32_t begin_clock(const Taps &taps) {
         uint32_t events = 0;
         if (taps.clock == 0 && (clock != 0 || taps.state != state))
             events = begin_cycle(taps);
@@ -50,41 +52,43 @@ struct Follower {
     }
 
     // Takes a whole cycle, up to its closing edge; or none of it, if `is_wanted` likes an event.
-    template <class Wanted> INLINE bool skim(const Taps (&taps)[CYCLE_CLOCKS], Wanted is_wanted) {
-        Follower next = *this;
+    template <class Wanted>
+    INLINE bool take_cycle(const Taps (&taps)[CYCLE_CLOCKS], Wanted is_wanted) {
+        BusDecoder next = *this;
 #pragma GCC unroll 8
         for (uint32_t clock = 0; clock < CYCLE_CLOCKS; clock++) {
-            if (clock && is_wanted(next.opening(taps[clock]), taps[clock].address))
+            if (clock && is_wanted(next.begin_clock(taps[clock]), taps[clock].address))
                 return false;
-            next.closing(taps[clock]);
+            next.end_clock(taps[clock]);
         }
         *this = next;
         return true;
     }
 
-    // The instruction in hand, with the bytes that are yet to cross the bus, or at least `wanted`.
+    // The instruction in progress, with the bytes that are yet to cross the bus, or at least
+    // `wanted`.
     __attribute__((noinline)) Code whole_code(State &design, uint32_t wanted = LONGEST_CODE) const {
-        Follower ahead = *this;
-        Excursion excursion(design);
+        BusDecoder ahead = *this;
+        TrialRun trial(design);
         bool has_all = false; // so the rest of that cycle need not be worked out
         auto follow = [&](const Taps(&taps)[CYCLE_CLOCKS]) __attribute__((always_inline)) {
-            ahead.skim(taps, [](uint32_t, uint32_t) { return false; });
+            ahead.take_cycle(taps, [](uint32_t, uint32_t) { return false; });
             return !(has_all = ahead.code >> COUNT_SHIFT >= wanted);
         };
-        for (uint32_t waited = 0; waited < LONGEST_CODE * PATIENCE; waited++) {
-            if (ahead.opening(design.taps()) & FETCH)
+        for (uint32_t waited = 0; waited < LONGEST_CODE * TIMEOUT_CLOCKS; waited++) {
+            if (ahead.begin_clock(design.taps()) & FETCH)
                 return ahead.finished;
             // A byte is final once the CPU has moved on from the clock that takes it.
             if (ahead.position >= wanted)
                 return ahead.code;
             if (is_steady(design.variables) &&
-                cycle<false>(design.variables, design.memories, &excursion.journal, nullptr, follow))
+                cycle<false>(design.variables, design.memories, &trial.journal, nullptr, follow))
                 continue;
             if (has_all)
                 return ahead.code;
             if constexpr (!ONE_EDGE)
-                ahead.closing(design.taps());
-            ahead.closing(excursion.tick());
+                ahead.end_clock(design.taps());
+            ahead.end_clock(trial.tick());
         }
         return ahead.taken();
     }

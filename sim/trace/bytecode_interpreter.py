@@ -1,4 +1,4 @@
-"""The system ROM's bytecode interpreter, seen from outside it. native/calls.h follows it."""
+"""The system ROM's bytecode interpreter, seen from outside it. native/call_tracker.h follows it."""
 
 import functools
 
@@ -10,30 +10,30 @@ from studio2.firmware.images.roms import Roms
 from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.hdl.spec import PAGE_SIZE
 
-from ..engine.model import ADDRESSES, LONGEST_RUN, Model
+from ..engine.model import ADDRESSES, UNLIMITED_CLOCKS, Model
 from ..engine.ports import REGISTERS
-from ..engine.probe import NOWHERE, Probe
+from ..engine.probe import NO_ADDRESS, Probe
 from ..errors import SimulationError
 
 _V0, _VARIABLES = min(bytecode.VARIABLES.values()), len(bytecode.VARIABLES)
 _P, _RESUME, _INDEX = (REGISTERS.index(name) for name in ("p", "r4", bytecode.INDEX))
 # V3 = 5A, V4 = V3, V4 += V3, and stop. CHIP-8, which has the same registers, leaves 5A in V4.
-_TRIAL, _TRIAL_RESULT, _TRIAL_FRAMES = bytes.fromhex("635A 9341 8434 1406"), b"\x5a\xb4", 10
+_TEST_PROGRAM, _TEST_RESULT, _TEST_FRAMES = bytes.fromhex("635A 9341 8434 1406"), b"\x5a\xb4", 10
 
 
-class Interpreter:
+class BytecodeInterpreter:
     def __init__(self, probe: Probe, system_rom: bytes | None, names: SymbolTable) -> None:
         self._probe, self._system_rom, self._names = probe, system_rom, names
 
     @functools.cached_property
     def exists(self) -> bool:
         """Whether the system ROM runs a few instructions of bytecode as it should."""
-        trial = Cartridge(split_pages(_TRIAL, CARTRIDGE_START // PAGE_SIZE))
+        trial = Cartridge(split_pages(_TEST_PROGRAM, CARTRIDGE_START // PAGE_SIZE))
         try:
             model = Model(self._probe.compiled, Roms(trial, self._system_rom))
-            for _ in range(_TRIAL_FRAMES):
-                model.run(LONGEST_RUN)
-            return model.peek(_V0 + 3, len(_TRIAL_RESULT)) == _TRIAL_RESULT
+            for _ in range(_TEST_FRAMES):
+                model.run(UNLIMITED_CLOCKS)
+            return model.peek(_V0 + 3, len(_TEST_RESULT)) == _TEST_RESULT
         except SimulationError:  # such as a design with no slot
             return False
 
@@ -43,10 +43,10 @@ class Interpreter:
                 "this machine's system ROM does not run the Studio II's bytecode; use machine code"
             )
 
-    def in_hand(self) -> int | None:
+    def current_address(self) -> int | None:
         """The address of the instruction that it is working on, if it has the CPU."""
         shared = self._probe.shared
-        if shared.bytecode == NOWHERE:
+        if shared.bytecode == NO_ADDRESS:
             return None
         # It runs a few instructions from its stack. R1 is the interrupt routine's.
         p = self._probe.registers()[_P]

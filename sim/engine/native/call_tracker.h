@@ -1,35 +1,35 @@
 // Follows a program from one program counter to another, and through the system ROM's interpreter.
 #pragma once
 
-#include "follower.h"
+#include "bus_decoder.h"
 
 namespace {
 
-struct Calls {
-    uint32_t bytecode; // the address of the last bytecode instruction, or NOWHERE
+struct CallTracker {
+    uint32_t bytecode; // the address of the last bytecode instruction, or NO_ADDRESS
     uint8_t p, depth, resumed;
     uint8_t callers[16]; // the counters that wait for a SEP back to them, the latest last
 
-    void start(uint32_t new_p) { bytecode = NOWHERE, p = new_p, depth = resumed = 0; }
+    void start(uint32_t new_p) { bytecode = NO_ADDRESS, p = new_p, depth = resumed = 0; }
 
-    // Takes the start of a machine cycle, after the follower. Returns the further events.
-    INLINE uint32_t begin_cycle(const Follower &follower, uint32_t new_p, uint32_t address) {
+    // Takes the start of a machine cycle, after the bus decoder. Returns the further events.
+    INLINE uint32_t begin_cycle(const BusDecoder &decoder, uint32_t new_p, uint32_t address) {
         uint32_t events = 0;
         if (new_p != p)
             events = SWITCH, switch_to(new_p);
-        if (follower.position != 1)
+        if (decoder.position != 1)
             return events;
         // Cartridges rely on R4 resuming the interpreter, and on R5 being the bytecode's counter.
         // So on any system ROM, an instruction starts with the first LDA R5 after SEP R4.
-        uint8_t opcode = follower.code;
+        uint8_t opcode = decoder.code;
         if (opcode == SEP_R4)
             resumed = true;
-        else if (opcode == LDA_R5 && resumed && p == 4 && follower.fetched < CARTRIDGE_START)
+        else if (opcode == LDA_R5 && resumed && p == 4 && decoder.fetched < CARTRIDGE_START)
             events |= BYTECODE, resumed = false, bytecode = address;
         return events;
     }
 
-    bool is_possible() const { return bytecode <= NOWHERE && depth <= sizeof callers; }
+    bool is_valid() const { return bytecode <= NO_ADDRESS && depth <= sizeof callers; }
 
 private:
     static constexpr uint8_t SEP_R4 = 0xD4, LDA_R5 = 0x45, MAIN_COUNTER = 3;
@@ -46,7 +46,7 @@ private:
         else if (depth < sizeof callers)
             callers[depth++] = p;
         if (new_p == 0) // as after CLEAR
-            bytecode = NOWHERE;
+            bytecode = NO_ADDRESS;
         p = new_p;
     }
 };

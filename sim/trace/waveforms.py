@@ -9,13 +9,13 @@ from studio2.files.signals import deferred_signals
 from ..engine.ports import Event
 from .fst import FstFile
 from .probed_simulation import ProbedSimulation
-from .signals import Signal, hierarchy
-from .window import Window
+from .signals import TraceSignal, hierarchy
+from .window import TraceWindow
 
 FRAMES_A_BLOCK = 8  # of FST, which is held in memory
 
 
-def write_fst(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
+def write_fst(window: TraceWindow, signals: list[TraceSignal], file: IO[bytes]) -> None:
     fst = FstFile(file, signals)
 
     def save() -> None:
@@ -29,7 +29,7 @@ def write_fst(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
             fst.close()
 
 
-def write_vcd(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
+def write_vcd(window: TraceWindow, signals: list[TraceSignal], file: IO[bytes]) -> None:
     header, channels = vcd_header(signals)
     file.write(header.encode())
 
@@ -41,7 +41,7 @@ def write_vcd(window: Window, signals: list[Signal], file: IO[bytes]) -> None:
     _record(window, channels, save, is_fst=False)
 
 
-def vcd_header(signals: list[Signal]) -> tuple[str, list[Signal]]:
+def vcd_header(signals: list[TraceSignal]) -> tuple[str, list[TraceSignal]]:
     """With the signals in the order in which it numbers them."""
     lines, channels = ["$version studio2", "$timescale 1 ns"], []
     for kind, name, signal in hierarchy(signals):
@@ -55,13 +55,13 @@ def vcd_header(signals: list[Signal]) -> tuple[str, list[Signal]]:
 
 
 def _record(
-    window: Window, channels: list[Signal], save: Callable[[], None], *, is_fst: bool
+    window: TraceWindow, channels: list[TraceSignal], save: Callable[[], None], *, is_fst: bool
 ) -> None:
     """`save` moves the changes so far to the file. They would be lost if it were interrupted."""
     simulation = window.simulation
     for signal in channels:
         simulation.probe.add_channel(signal.storage, signal.width)
-    texts = _Texts(simulation, spaces=is_fst)
+    texts = _TextTable(simulation, spaces=is_fst)
     saved, frames = simulation.frame, FRAMES_A_BLOCK if is_fst else 1
     simulation.probe.start_recording(is_fst=is_fst)
     try:
@@ -76,7 +76,7 @@ def _record(
         save()
 
 
-class _Texts:
+class _TextTable:
     """Gives the recorder each instruction's text as it is first fetched, or after it changes."""
 
     def __init__(self, simulation: ProbedSimulation, *, spaces: bool) -> None:
@@ -88,7 +88,7 @@ class _Texts:
         self.describe_fetch()
 
     def describe_fetch(self) -> None:
-        simulation, instruction = self._simulation, self._simulation.current()
+        simulation, instruction = self._simulation, self._simulation.current_instruction()
         texts = map(self._number, simulation.describe(simulation.shared.fetched, instruction))
         simulation.probe.name_instruction(instruction.code if instruction else b"", *texts)
 

@@ -3,16 +3,17 @@
 
 #include <algorithm>
 
-#include "bus.h"
+#include "bus_driver.h"
 
 namespace {
 
-class Access {
+class MemoryAccess {
 public:
-    explicit Access(State &state, Bus::Mode mode = Bus::DATA) : state(state), bus(state, mode) {}
+    explicit MemoryAccess(State &state, BusDriver::Mode mode = BusDriver::DATA)
+        : state(state), bus(state, mode) {}
 
     int read(uint16_t address) {
-        return bus.is_ready && is_heard(address) ? bus.read(address) : NO_ANSWER;
+        return bus.is_ready && is_readable(address) ? bus.read(address) : NO_ANSWER;
     }
 
     // The same number for all the mirrors of a byte of RAM, and 0 where there is none.
@@ -34,7 +35,7 @@ public:
             Journal rows = rows_at(address + i, bytes[i]);
             if (rows.empty())
                 return rows;
-            store(bus.excursion, rows, &Change::after);
+            store(bus.trial, rows, &Change::after);
             all.insert(all.end(), rows.begin(), rows.end());
         }
         return all;
@@ -44,12 +45,12 @@ private:
     static constexpr uint32_t PAGES = 0x10000 / PAGE_SIZE;
 
     State &state;
-    Bus bus;
+    BusDriver bus;
     enum : uint8_t { UNTRIED, HEARD, UNHEARD } pages[PAGES] = {};
 
     // A design that holds its CPU may have taken the bus away, or left a stale byte on it. Then a
     // whole page reads alike, so what is read by force counts only in a page that does not.
-    bool is_heard(uint16_t address) {
+    bool is_readable(uint16_t address) {
         auto &known = pages[address / PAGE_SIZE];
         if (bus.is_forced && known == UNTRIED)
             known = follows_the_address(address - address % PAGE_SIZE) ? HEARD : UNHEARD;
@@ -58,9 +59,9 @@ private:
 
     bool follows_the_address(uint16_t page) {
         int first = bus.read(page);
-        Excursion trip(state);
+        TrialRun run(state);
         if (first != NO_ANSWER) // blank RAM gets a byte that stands out
-            store(trip, rows_at(page, ~first), &Change::after);
+            store(run, rows_at(page, ~first), &Change::after);
         first = NO_ANSWER;
         for (uint32_t offset = 0; offset < PAGE_SIZE; offset++) {
             int byte = bus.read(page + offset);
@@ -87,21 +88,22 @@ private:
         rows.erase(std::remove_if(rows.begin(), rows.end(), is_same), rows.end());
         // A write that also switches a bank cannot be read back, but its rows alone can.
         auto reads_as = [&](uint8_t wanted, Word Change::*value) {
-            Excursion trip(state);
-            store(trip, rows, value);
-            return bus.read(trip, address) == wanted;
+            TrialRun run(state);
+            store(run, rows, value);
+            return bus.read(run, address) == wanted;
         };
-        if (rows.empty() || holds || (reads_as(byte, &Change::after) && reads_as(other, &Change::before)))
+        if (rows.empty() || holds ||
+            (reads_as(byte, &Change::after) && reads_as(other, &Change::before)))
             return rows;
         return {};
     }
 
     // Notes what a write leaves in each row, as its `value`. Says whether the byte reads back.
     bool note_write(uint16_t address, uint8_t byte, Journal &rows, Word Change::*value) {
-        Excursion trip(state);
+        TrialRun run(state);
         // The read also gives a posted write its time to land.
-        bool holds = bus.write(trip, address, byte) && bus.read(trip, address) == byte;
-        for (const Change &change : trip.journal) {
+        bool holds = bus.write(run, address, byte) && bus.read(run, address) == byte;
+        for (const Change &change : run.journal) {
             auto is_it = [&](const Change &each) { return each.row == change.row; };
             auto found = std::find_if(rows.begin(), rows.end(), is_it);
             if (found == rows.end())
@@ -111,20 +113,20 @@ private:
         return holds;
     }
 
-    void store(Excursion &trip, const Journal &rows, Word Change::*value) {
+    void store(TrialRun &run, const Journal &rows, Word Change::*value) {
         for (const Change &change : rows) {
             Word old = 0;
             std::memcpy(&old, change.row, change.size);
-            trip.journal.push_back({change.row, change.size, old, change.*value});
+            run.journal.push_back({change.row, change.size, old, change.*value});
             std::memcpy(change.row, &(change.*value), change.size);
         }
-        state.settle(&trip.journal);
+        state.settle(&run.journal);
     }
 };
 
 // Whether the CPU would read these bytes back after `poke`. A cache, for one, may hide them.
 bool can_poke(State &state, uint16_t address, const uint8_t *bytes, size_t count) {
-    Access access(state);
+    MemoryAccess access(state);
     std::vector<uint64_t> cells;
     for (size_t i = 0; i < count; i++)
         cells.push_back(access.cell(address + i));
@@ -140,10 +142,10 @@ bool can_poke(State &state, uint16_t address, const uint8_t *bytes, size_t count
 
 // Changes all of the bytes if they are all in RAM, and says so; otherwise none.
 bool poke(State &state, uint16_t address, const uint8_t *bytes, size_t count) {
-    Journal rows = Access(state).write(address, bytes, count);
+    Journal rows = MemoryAccess(state).write(address, bytes, count);
     // A version 1 state may hold a poke that only a CPU which ignores WAIT and CLEAR can make.
     if (rows.empty())
-        rows = Access(state, Bus::NO_WAITS).write(address, bytes, count);
+        rows = MemoryAccess(state, BusDriver::NO_WAITS).write(address, bytes, count);
     for (const Change &change : rows)
         std::memcpy(change.row, &change.after, change.size);
     state.settle();

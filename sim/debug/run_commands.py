@@ -6,14 +6,14 @@ from ..engine.ports import Event
 from ..errors import SimulationError
 from ..history.checkpoints import DENSE
 from ..trace.probed_simulation import ProbedSimulation
-from ..trace.window import PATIENCE
+from ..trace.window import TIMEOUT_FRAMES
 from . import goals, stepper, views
 from .breakpoints import Breakpoints
 from .goals import BYTECODE, FETCH, FRAME, Goal
 from .last_write import go_to_last_write
 from .profile import MOST_FRAMES, Profile
 from .shell import Shell
-from .stepper import Stop
+from .stepper import StopReason
 
 _UNITS = {"cycle": Event.CYCLE.value, "line": Event.LINE.value, "frame": FRAME}
 _UNITS |= {"instruction": FETCH, "bytecode instruction": BYTECODE}
@@ -21,7 +21,7 @@ _LANGUAGES = ("1802", "bytecode")
 _LAST_CLOCK = 10**12
 
 
-class Running(Shell):
+class RunCommands(Shell):
     def __init__(self, simulation: ProbedSimulation) -> None:
         super().__init__()
         self.use(simulation)
@@ -37,7 +37,7 @@ class Running(Shell):
     def do_clock(self, count: str = "1") -> None:
         """clock [N]: run N clocks"""
         end = self.simulation.clocks + whole_number(count)
-        self._arrive(stepper.to_clock(self.simulation, self.breakpoints, end))
+        self._report_stop(stepper.to_clock(self.simulation, self.breakpoints, end))
 
     def do_cycle(self, count: str = "1") -> None:
         """cycle [N]: run to the start of the Nth machine cycle from here"""
@@ -65,9 +65,9 @@ class Running(Shell):
     def do_finish(self) -> None:
         """finish: run until this routine or interrupt returns"""
         goal = goals.out_of_bytecode if self.in_bytecode else goals.out_of_routine
-        self._pursue(self._noting_language(goal(self.simulation)))
+        self._run_to_goal(self._tracking_language(goal(self.simulation)))
 
-    def do_continue(self, frames: str = str(PATIENCE)) -> None:
+    def do_continue(self, frames: str = str(TIMEOUT_FRAMES)) -> None:
         """continue [FRAMES]: run to a breakpoint, for at most 3600 frames"""
         self._forwards("frame", frames, f"no breakpoint was hit in {frames} frames")
 
@@ -75,8 +75,8 @@ class Running(Shell):
         """reverse-clock [N]: go back N clocks"""
         earliest = self.simulation.clocks - whole_number(count)
         stop = stepper.backwards(self.simulation, self.breakpoints, earliest=earliest)
-        self._arrive(
-            stop, self._at_beginning * (earliest < self.simulation.clocks and stop.gave_up)
+        self._report_stop(
+            stop, self._at_beginning * (earliest < self.simulation.clocks and stop.timed_out)
         )
 
     def do_reverse_cycle(self, count: str = "1") -> None:
@@ -95,7 +95,7 @@ class Running(Shell):
         """reverse-frame [N]: likewise, by frames"""
         self._backwards("frame", count)
 
-    def do_reverse_continue(self, frames: str = str(PATIENCE)) -> None:
+    def do_reverse_continue(self, frames: str = str(TIMEOUT_FRAMES)) -> None:
         """reverse-continue [FRAMES]: go back to a breakpoint, for at most 3600 frames"""
         self._backwards("frame", frames, f"no breakpoint was hit in {frames} frames")
 
@@ -107,10 +107,11 @@ class Running(Shell):
     def do_goto(self, clock: str) -> None:
         """goto CLOCK: go to an earlier or a later clock, through any breakpoints"""
         target = whole_number(clock, _LAST_CLOCK, least=0)
-        with stepper.undone_if_interrupted(self.simulation, "Running") as progress:
+        with stepper.undo_on_interrupt(self.simulation, "RunCommands") as progress:
             self.simulation.seek(target, progress)
-        self._arrive(
-            Stop(), self._at_beginning * (target < self.simulation.timeline.checkpoints.first.clock)
+        self._report_stop(
+            StopReason(),
+            self._at_beginning * (target < self.simulation.timeline.checkpoints.first.clock),
         )
 
     def do_profile(self, frames: str = "60") -> None:
@@ -135,48 +136,52 @@ class Running(Shell):
     def _forwards(self, unit: str, count: str, otherwise: str = "") -> None:
         goal = goals.count(self._events_of(unit), whole_number(count))
         second = int(self.simulation.spec.frame_rate)
-        stop = stepper.forwards(self.simulation, self.breakpoints, goal, patience=second)
+        stop = stepper.forwards(self.simulation, self.breakpoints, goal, timeout_frames=second)
         idle = f"no {unit} has begun for a second; the CPU is idle, or CLEAR is held"
-        self._arrive(stop, idle if stop.gave_up else otherwise)
+        self._report_stop(stop, idle if stop.timed_out else otherwise)
 
     def _backwards(self, unit: str, count: str, otherwise: str = "") -> None:
         simulation, events, times = self.simulation, self._events_of(unit), whole_number(count)
         stop = stepper.backwards(simulation, self.breakpoints, events, times)
-        self._arrive(stop, self._at_beginning if stop.gave_up else otherwise)
+        self._report_stop(stop, self._at_beginning if stop.timed_out else otherwise)
 
     def _repeat_goal(self, count: str, *, into: bool) -> None:
         def steps(times: int) -> Goal:
             for _ in range(times):
                 if self.in_bytecode:
                     goal = goals.step_bytecode if into else goals.over_bytecode
-                    yield from self._noting_language(goal(self.simulation))
+                    yield from self._tracking_language(goal(self.simulation))
                 elif into:
                     yield FETCH
                 else:
-                    yield from self._noting_language(goals.over_instruction(self.simulation))
+                    yield from self._tracking_language(goals.over_instruction(self.simulation))
 
-        self._pursue(steps(whole_number(count)))
+        self._run_to_goal(steps(whole_number(count)))
 
-    def _noting_language(self, goal: Goal) -> Goal:
+    def _tracking_language(self, goal: Goal) -> Goal:
         """These goals may pass from one language to the other."""
         yield from goal
         self.in_bytecode = bool(self.simulation.shared.seen & BYTECODE)
 
-    def _pursue(self, goal: Goal) -> None:
+    def _run_to_goal(self, goal: Goal) -> None:
         stop = stepper.forwards(
-            self.simulation, self.breakpoints, goal, patience=PATIENCE, limit=PATIENCE
+            self.simulation,
+            self.breakpoints,
+            goal,
+            timeout_frames=TIMEOUT_FRAMES,
+            limit=TIMEOUT_FRAMES,
         )
-        self._arrive(stop, f"it has not come back in {PATIENCE} frames" * stop.gave_up)
+        self._report_stop(stop, f"it has not come back in {TIMEOUT_FRAMES} frames" * stop.timed_out)
 
     def _events_of(self, unit: str) -> int:
         if unit == "line" and self.simulation.line is None:
             raise SimulationError("this design has no video chip, so no lines; use clock or cycle")
         return _UNITS[unit]
 
-    def _arrive(self, stop: Stop, otherwise: str = "") -> None:
+    def _report_stop(self, stop: StopReason, otherwise: str = "") -> None:
         self.show([*self._reason(stop, otherwise), *self.where()])
 
-    def _reason(self, stop: Stop, otherwise: str) -> Iterator[str]:
+    def _reason(self, stop: StopReason, otherwise: str) -> Iterator[str]:
         if not stop.breakpoint:
             yield from filter(None, [otherwise])
             return
