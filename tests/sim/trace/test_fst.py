@@ -10,7 +10,7 @@ import pytest
 from studio2.cli import main
 from studio2.hdl.spec import CONSOLES
 from studio2.sim.engine.probe import Probe
-from studio2.sim.trace import formats
+from studio2.sim.trace import formats, waveforms
 from tests.installed import ROOT, optional_module
 
 from .waves import Waves
