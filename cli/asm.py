@@ -5,7 +5,7 @@ from pathlib import Path
 
 from studio2.files.writing import Outputs
 from studio2.firmware import assemble
-from studio2.firmware.images.cartridge import paginate
+from studio2.firmware.cartridge import paginate
 from studio2.firmware.images.formats import write_image, write_memory
 
 from .arguments import add_console, add_syntax, console, output, rom_suffix

@@ -10,7 +10,7 @@ from studio2.firmware import Cartridge, load_cartridge
 from studio2.firmware.images.builtin_roms import GAMES
 from studio2.firmware.images.console_detection import check_cartridge
 from studio2.firmware.images.load import open_cartridge
-from studio2.firmware.images.rom_layouts import rom_layout_of
+from studio2.firmware.rom_layouts import rom_layout_of
 from studio2.hdl.board.protocol import REPORTERS
 from studio2.hdl.spec import CONSOLES
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from studio2.files.reading import read_limited
-from studio2.files.text import arriving_lines, text_lines
+from studio2.files.text import stream_lines, text_lines
 
 from .arguments import UsageError, add_keys, add_load_state, add_machine
 from .run_config import start_probed
@@ -47,4 +47,4 @@ def main(arguments: argparse.Namespace) -> None:
         debugger.show([*start, "Type help for the commands."])
         debugger.interact()
     else:
-        debugger.run_script(arriving_lines(_standard_input()), "input")
+        debugger.run_script(stream_lines(_standard_input()), "input")

@@ -8,7 +8,7 @@ from pathlib import Path
 from studio2.files.reading import read_limited
 from studio2.files.writing import write_file
 from studio2.firmware.asm.disassemble import disassemble, disassemble_at
-from studio2.firmware.asm.follow import follow
+from studio2.firmware.asm.disassemble_bytecode import disassemble_bytecode
 from studio2.firmware.images.archive import is_zip
 from studio2.firmware.images.formats import is_hex, is_st2
 from studio2.firmware.images.reading import is_source
@@ -46,7 +46,7 @@ def _address(text: str) -> int:
     return int(digits[1], 16)
 
 
-def _of_program(arguments: argparse.Namespace) -> str:
+def _disassemble_raw(arguments: argparse.Namespace) -> str:
     if arguments.bytecode or arguments.layout or arguments.slot is not None:
         raise UsageError("--bytecode, --layout and --slot are for a cartridge; leave out --origin")
     path = Path(arguments.cartridge)
@@ -58,15 +58,17 @@ def _of_program(arguments: argparse.Namespace) -> str:
     return disassemble_at(code, arguments.origin)
 
 
-def _of_cartridge(arguments: argparse.Namespace) -> str:
+def _disassemble_cartridge(arguments: argparse.Namespace) -> str:
     slot = cartridge(arguments)
     if not slot.pages:
         raise UsageError("an empty slot has no code; name a cartridge")
-    return (follow if arguments.bytecode else disassemble)(slot, console(arguments))
+    return (disassemble_bytecode if arguments.bytecode else disassemble)(slot, console(arguments))
 
 
 def main(arguments: argparse.Namespace) -> None:
-    source = (_of_cartridge if arguments.origin is None else _of_program)(arguments).encode()
+    source = (_disassemble_cartridge if arguments.origin is None else _disassemble_raw)(
+        arguments
+    ).encode()
     if arguments.output:
         write_file(arguments.output, source)
     else:

@@ -25,7 +25,7 @@ def _run(argv: Sequence[str] | None) -> int:
     # These take a while, and Ctrl-C must work meanwhile.
     from studio2.files.errors import UserError
     from studio2.files.inputs import tracking_inputs
-    from studio2.files.user_code import gateware_fault
+    from studio2.files.user_code import gateware_error_message
     from studio2.files.writing import NameClash
 
     from .arguments import UsageError
@@ -47,7 +47,7 @@ def _run(argv: Sequence[str] | None) -> int:
             report(error)
         return 1
     except Exception as error:
-        if not (fault := gateware_fault(error)):
+        if not (fault := gateware_error_message(error)):
             raise
         report(fault)
         return 1

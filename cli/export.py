@@ -4,8 +4,8 @@ import argparse
 
 from studio2.files.writing import Outputs
 from studio2.firmware import load_cartridge
+from studio2.firmware.cartridge import paginate
 from studio2.firmware.images.builtin_roms import GAMES, builtin_program
-from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
 
 from .arguments import (

@@ -5,7 +5,7 @@ import zlib
 
 from studio2.files.text import printable
 from studio2.firmware import Cartridge
-from studio2.firmware.images.cartridge import checksum
+from studio2.firmware.cartridge import checksum
 from studio2.firmware.images.console_detection import check_cartridge, console_for
 from studio2.firmware.images.load import open_cartridge
 from studio2.hdl.spec import PAGE_SIZE

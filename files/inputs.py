@@ -13,18 +13,18 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-_read: ContextVar[set[str] | None] = ContextVar("read", default=None)
+_opened_paths: ContextVar[set[str] | None] = ContextVar("read", default=None)
 
 
 @contextlib.contextmanager
 def tracking_inputs(*, enabled: bool = True) -> Iterator[None]:
     """Wraps a whole command; or, not `enabled`, a look at an old output."""
-    _listen()
-    token = _read.set(set() if enabled else None)
+    _install_audit_hook()
+    token = _opened_paths.set(set() if enabled else None)
     try:
         yield
     finally:
-        _read.reset(token)
+        _opened_paths.reset(token)
 
 
 def is_input(path: Path) -> bool:
@@ -35,17 +35,17 @@ def is_input(path: Path) -> bool:
         return False
     if not stat.S_ISREG(status.st_mode):
         return False
-    return any(_is_same(status, source) for source in (0, *(_read.get() or ())))
+    return any(_is_same_file(status, source) for source in (0, *(_opened_paths.get() or ())))
 
 
 def allow_overwrite(path: Path) -> None:
     """Lets a file that has been read be replaced after all."""
-    if read := _read.get():
+    if read := _opened_paths.get():
         status = path.stat()
-        read -= {source for source in read if _is_same(status, source)}
+        read -= {source for source in read if _is_same_file(status, source)}
 
 
-def _is_same(status: os.stat_result, source: int | str) -> bool:
+def _is_same_file(status: os.stat_result, source: int | str) -> bool:
     try:
         return os.path.samestat(status, os.stat(source))  # noqa: PTH116
     except (OSError, ValueError):
@@ -53,12 +53,12 @@ def _is_same(status: os.stat_result, source: int | str) -> bool:
 
 
 @functools.cache
-def _listen() -> None:
-    sys.addaudithook(_note)
+def _install_audit_hook() -> None:
+    sys.addaudithook(_record_open)
 
 
-def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and (read := _read.get()) is not None:
+def _record_open(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and (read := _opened_paths.get()) is not None:
         path, _, flags = arguments
         if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
             with contextlib.suppress(OSError):  # the current folder may have gone

@@ -20,14 +20,14 @@ def deferred_signals() -> Iterator[list[int]]:
     """Yields the signals that have come so far. The first takes effect as the block ends."""
     pending: list[int] = []
     is_main = threading.current_thread() is threading.main_thread()  # no other gets signals
-    heeded = [
+    handled = [
         n for n in STOP_SIGNALS if is_main and signal.getsignal(n) not in (signal.SIG_IGN, None)
     ]
-    earlier = {n: signal.signal(n, lambda number, _: pending.append(number)) for n in heeded}
+    previous = {n: signal.signal(n, lambda number, _: pending.append(number)) for n in handled}
     try:
         yield pending
     finally:
-        for number, handler in earlier.items():
+        for number, handler in previous.items():
             signal.signal(number, handler)
         if pending:
             signal.raise_signal(pending[0])

@@ -27,7 +27,7 @@ def text_lines(contents: bytes) -> list[str]:
     return split_lines(decode(contents))
 
 
-def arriving_lines(chunks: Iterable[bytes]) -> Iterator[str]:
+def stream_lines(chunks: Iterable[bytes]) -> Iterator[str]:
     """Likewise for a pipe, each line as soon as it is whole. UTF-16 waits for the end."""
     waiting, after_return = b"", False
     for chunk in chunks:

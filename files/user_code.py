@@ -20,7 +20,7 @@ from .errors import UserError
 _PACKAGE = Path(__file__).parents[1]
 _GATEWARE = f"{_PACKAGE / 'hdl'}{os.sep}"
 _TRANSLATOR = f"{_PACKAGE / 'sim/engine/translate'}{os.sep}"
-_LONGEST_MESSAGE = 300
+_MAX_MESSAGE_LENGTH = 300
 
 
 class UserCode(NamedTuple):
@@ -49,10 +49,10 @@ class UserCode(NamedTuple):
         try:
             yield
         except (Exception, SystemExit) as error:
-            _silence_unused_parts()
+            _silence_unused_elaboratables()
             if isinstance(error, UserError):
                 raise
-            raise self.error(_explain(error, name, self.kind)) from error
+            raise self.error(_format_error(error, name, self.kind)) from error
 
     def _load(self, path: Path, name: str) -> object:
         try:
@@ -72,38 +72,41 @@ class UserCode(NamedTuple):
         return getattr(module, name)
 
 
-def gateware_fault(error: Exception) -> str | None:
+def gateware_error_message(error: Exception) -> str | None:
     """One line, if the error comes from a mistake in `hdl/`."""
-    if not any(file.startswith(_GATEWARE) for file, _ in _places(error)):
+    if not any(file.startswith(_GATEWARE) for file, _ in _traceback_locations(error)):
         return None
-    _silence_unused_parts()
-    return _explain(error, "console", "design")
+    _silence_unused_elaboratables()
+    return _format_error(error, "console", "design")
 
 
-def _places(error: BaseException) -> list[tuple[str, int | None]]:
+def _traceback_locations(error: BaseException) -> list[tuple[str, int | None]]:
     if isinstance(error, SyntaxError):
         return [(error.filename or "", error.lineno)]
     return [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
 
 
-def _explain(error: BaseException, name: str, kind: str) -> str:
+def _format_error(error: BaseException, name: str, kind: str) -> str:
     """Names the deepest line that is not in a library."""
-    places, text = _places(error), error.msg if isinstance(error, SyntaxError) else str(error)
-    own = [f"{_short(file)}:{line}" for file, line in places if not _is_library(file)]
-    text = "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_MESSAGE]
+    places, text = (
+        _traceback_locations(error),
+        error.msg if isinstance(error, SyntaxError) else str(error),
+    )
+    own = [f"{_relative_path(file)}:{line}" for file, line in places if not _is_library(file)]
+    text = "".join(filter(str.isprintable, " ".join(text.split())))[:_MAX_MESSAGE_LENGTH]
     is_ours = places[-1][0].startswith(_TRANSLATOR)
     fix = "this is a fault in studio2, so please report it" if is_ours else f"correct the {kind}"
     return f"{own[-1] if own else name}: {type(error).__name__}: {text}; {fix}"
 
 
-def _short(file: str) -> str:
+def _relative_path(file: str) -> str:
     with contextlib.suppress(ValueError, OSError):
         return str(Path(file).relative_to(Path.cwd()))
     return file
 
 
 @functools.cache
-def _libraries() -> tuple[str, ...]:
+def _library_folders() -> tuple[str, ...]:
     folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
     amaranth = importlib.import_module("amaranth").__path__
     ours = [_PACKAGE / name for name in ("cli", "constraints", "files", "firmware", "sim")]
@@ -112,10 +115,10 @@ def _libraries() -> tuple[str, ...]:
 
 def _is_library(file: str) -> bool:
     """Our gateware is the user's to edit, wherever it is installed."""
-    return file.startswith(_libraries()) and not file.startswith(_GATEWARE)
+    return file.startswith(_library_folders()) and not file.startswith(_GATEWARE)
 
 
-def _silence_unused_parts() -> None:
+def _silence_unused_elaboratables() -> None:
     """Amaranth would warn of each part that the failure left, as it does after a traceback."""
     from amaranth.hdl import UnusedElaboratable
 

@@ -20,7 +20,7 @@ from .signals import deferred_signals
 
 STANDARD_OUTPUT = Path("-")
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d{1,9})")
-_MOST_LINKS = 40
+_MAX_SYMLINKS = 40
 
 
 class OutputError(UserError):
@@ -35,7 +35,7 @@ def descriptor_of(path: Path) -> int | None:
     """The open file that a name stands for, such as 1 for `-`. It is written where it stands."""
     if path == STANDARD_OUTPUT:
         return 1
-    for _ in range(_MOST_LINKS):
+    for _ in range(_MAX_SYMLINKS):
         if match := _DESCRIPTOR.fullmatch(os.path.normpath(path.absolute())):
             return int(match[2]) if match[2] else {"out": 1, "err": 2}[match[1]]
         if not path.is_symlink():
@@ -46,7 +46,7 @@ def descriptor_of(path: Path) -> int | None:
 
 def is_stream(path: Path) -> bool:
     """Whether it is anything but a plain file, or the place for one."""
-    with _explained(path):
+    with _as_output_error(path):
         return descriptor_of(path) is not None or (path.exists() and not path.is_file())
 
 
@@ -82,14 +82,14 @@ class Outputs:
             if error is None:
                 self._commit()
             elif isinstance(error, OSError) and (paths := self._paths()):
-                with _explained(" or ".join(map(str, paths))):
+                with _as_output_error(" or ".join(map(str, paths))):
                     raise error
 
     def open(self, path: Path, *, seekable: bool = False) -> IO[bytes]:
-        with _explained(path):
+        with _as_output_error(path):
             if not is_stream(path):
                 return self._replace(path).file
-            spool = self._closed_at_end(tempfile.TemporaryFile()) if seekable else None  # noqa: SIM115
+            spool = self._close_on_exit(tempfile.TemporaryFile()) if seekable else None  # noqa: SIM115
             stream = self._stream(path, spool)
             return spool or stream
 
@@ -98,7 +98,7 @@ class Outputs:
         for entry in self._streams:
             if file in entry[1:]:
                 self._streams.remove(entry)
-                _send(*entry[1:])
+                _flush_stream(*entry[1:])
                 return
         file.flush()
 
@@ -112,7 +112,7 @@ class Outputs:
     def _paths(self) -> list[Path]:
         return [*(file.path for file in self._files), *(path for path, _, _ in self._streams)]
 
-    def _closed_at_end(self, file: IO[bytes]) -> IO[bytes]:
+    def _close_on_exit(self, file: IO[bytes]) -> IO[bytes]:
         def close() -> None:
             with contextlib.suppress(OSError):  # on success, `_commit` has flushed it
                 file.close()
@@ -127,7 +127,7 @@ class Outputs:
         if number == 1:
             sys.stdout.flush()
         file = path.open("ab") if number is None else os.fdopen(os.dup(number), "wb")
-        self._streams.append((path, self._closed_at_end(file), spool))
+        self._streams.append((path, self._close_on_exit(file), spool))
         return file
 
     def _replace(self, path: Path) -> "_Replacement":
@@ -145,16 +145,16 @@ class Outputs:
 
     def _commit(self) -> None:
         for path, stream, spool in self._streams:
-            with _explained(path):
-                _send(stream, spool)
+            with _as_output_error(path):
+                _flush_stream(stream, spool)
         with deferred_signals(), contextlib.ExitStack() as undo:
             for file in self._files:
                 if is_input(file.path):  # by now, a design may have read it
                     raise NameClash(f"{file.path} is an input too; use another name")
-                with _explained(file.path), tracking_inputs(enabled=False):
+                with _as_output_error(file.path), tracking_inputs(enabled=False):
                     file.finish(keep_old=len(self._files) > 1)
             for file in self._files:
-                with _explained(file.path):
+                with _as_output_error(file.path):
                     file.partial.replace(file.target)
                 undo.callback(file.undo)
             undo.pop_all()
@@ -168,7 +168,7 @@ class _Replacement:
         self.partial = target.with_name(f".studio2-{secrets.token_hex(6)}.partial")
         self._old = self.partial.with_suffix(".old")
         _check_name(target)
-        nameless = _nameless_file(target.parent)
+        nameless = _anonymous_file(target.parent)
         self._is_nameless = nameless is not None
         self.file: IO[bytes] = nameless or self.partial.open("xb")
 
@@ -197,7 +197,7 @@ class _Replacement:
                 step()
 
 
-def _send(stream: IO[bytes], spool: IO[bytes] | None) -> None:
+def _flush_stream(stream: IO[bytes], spool: IO[bytes] | None) -> None:
     if spool:
         spool.seek(0)
         shutil.copyfileobj(spool, stream)
@@ -210,7 +210,7 @@ def _check_name(target: Path) -> None:
         target.stat()
 
 
-def _nameless_file(folder: Path) -> IO[bytes] | None:
+def _anonymous_file(folder: Path) -> IO[bytes] | None:
     """Where the system has these, not even a killed process leaves a file behind."""
     if hasattr(os, "O_TMPFILE") and Path("/proc/self/fd").is_dir():
         with contextlib.suppress(OSError):
@@ -219,16 +219,16 @@ def _nameless_file(folder: Path) -> IO[bytes] | None:
 
 
 @contextlib.contextmanager
-def _explained(path: object) -> Iterator[None]:
+def _as_output_error(path: object) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
         raise  # the reader has had enough, which is no fault
     except (OSError, ValueError) as error:
-        raise OutputError(explain_failure(path, error)) from error
+        raise OutputError(write_error_message(path, error)) from error
 
 
-def explain_failure(path: object, error: Exception) -> str:
+def write_error_message(path: object, error: Exception) -> str:
     is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG)
     advice = "make room, or write less" if is_full else "choose another path"
     return f"cannot write {path}: {getattr(error, 'strerror', None) or error}; {advice}"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 
 from studio2.firmware import Cartridge, assemble
-from studio2.firmware.images.cartridge import paginate
+from studio2.firmware.cartridge import paginate
 from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.hdl.board.protocol import FRAME_SAMPLES
 from studio2.hdl.spec import CONSOLES, CYCLE_CLOCKS, KEYS, LINE_CLOCKS, PAD_KEYS, Raster

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from .bytecode import VARIABLES
-from .opcodes import MNEMONICS, REGISTERS, Operand
+from .opcodes import MNEMONICS, REGISTERS, OperandKind
 from .program import Assembly
 
 _DEFINITION = re.compile(
@@ -15,7 +15,7 @@ _DEFINITION = re.compile(
     re.IGNORECASE,
 )
 _ONLY_OPERAND = re.compile(r"[^;]*\s([\w.]+)\s*(?:;|$)")
-_LONGEST_LINE = 200  # that is looked at
+_MAX_LINE_LENGTH = 200  # that is looked at
 _VALUES = {**REGISTERS, **VARIABLES}
 
 
@@ -24,12 +24,12 @@ def find_aliases(assembly: Assembly) -> dict[str, str]:
     values = {name.upper(): value for name, value in assembly.symbols.items()}
     # A source may define these itself, and a variable as only its number.
     found = {
-        name: _usual(name)
+        name: _canonical_name(name)
         for name, usual in _VALUES.items()
         if values.get(name, usual) in (usual, usual & 15)
     }
     followers: dict[str, list[str]] = {}
-    for name, other in _pairs(assembly):
+    for name, other in _alias_pairs(assembly):
         followers.setdefault(other, []).append(name)
     waiting = list(found)
     while waiting:
@@ -41,22 +41,22 @@ def find_aliases(assembly: Assembly) -> dict[str, str]:
     return {name: meaning for name, meaning in found.items() if name in values}
 
 
-def _usual(name: str) -> str:
+def _canonical_name(name: str) -> str:
     return f"R{REGISTERS[name]:X}" if name in REGISTERS else name
 
 
-def _pairs(assembly: Assembly) -> Iterator[tuple[str, str]]:
+def _alias_pairs(assembly: Assembly) -> Iterator[tuple[str, str]]:
     """A name that is defined as another, or is used as a register."""
     labels = {name.upper(): address for address, name in assembly.labels.items()}
     scopes = {address: name for name, address in labels.items() if "." not in name}
     scope = ""
     for item in assembly.placed:
-        text, scope = item.line.text[:_LONGEST_LINE].upper(), scopes.get(item.address, scope)
+        text, scope = item.line.text[:_MAX_LINE_LENGTH].upper(), scopes.get(item.address, scope)
         if not item.code and (match := _DEFINITION.match(text)):
             name, other = match[1] or match[2], match[3]
         elif (
             item.code
-            and MNEMONICS.get(item.mnemonic, (0, None))[1] is Operand.REGISTER
+            and MNEMONICS.get(item.mnemonic, (0, None))[1] is OperandKind.REGISTER
             and (match := _ONLY_OPERAND.match(text))
         ):
             name, other = match[1], f"R{item.code[0] & 15:X}"

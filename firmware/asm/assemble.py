@@ -1,6 +1,7 @@
 """Assembles a source in one of three syntaxes, and says so if it seems to be in another."""
 
 import contextlib
+import functools
 import os
 from pathlib import Path
 
@@ -8,19 +9,22 @@ from studio2.files.text import printable
 from studio2.hdl.spec import DEFAULT_CONSOLE
 
 from ..errors import FirmwareError
-from ..images.rom_layouts import rom_layout_of
+from ..rom_layouts import rom_layout_of
 from .encode import encode
-from .layout import Layout
+from .first_pass import FirstPass
 from .opcodes import MNEMONICS
-from .placing import list_lines, place
-from .program import Assembly, Placed, Program
-from .source import MAX_FAULTS, Fault, Report, Sources, shortened
+from .output import build_memory, listing_lines
+from .program import AssembledLine, Assembly, Program
+from .source import BUILTIN_INCLUDES, MAX_DIAGNOSTICS, Diagnostics, SourceError, SourceFiles, elide
 
 SYNTAXES = ("studio2", "asmx", "a18")
-_MANY_FAULTS = 5
-_LONGEST_CAUSE = 240  # characters, to leave room for the advice
+_MANY_ERRORS = 5
+_MAX_CAUSE_LENGTH = 240  # characters, to leave room for the advice
 _UNKNOWN_NAME = "error: unknown name"  # which a single missing line can cause everywhere
-_OTHERS_WORK, _TRIAL_WORK = 150_000, 30_000  # lines and tokens, in asmx or A18; and on a guess
+_MAX_DIALECT_WORK, _MAX_TRIAL_WORK = (
+    150_000,
+    30_000,
+)  # lines and tokens, in asmx or A18; and on a guess
 
 
 def assemble(
@@ -39,15 +43,15 @@ def assemble(
     if (syntax := syntax or SYNTAXES[0]) not in SYNTAXES:
         raise FirmwareError(f"there is no syntax {syntax!r}; use {', '.join(SYNTAXES)}")
     rom_layout = rom_layout_of(console)
-    path, report, sources = Path(source), Report(), _sources(syntax)
+    path, report, sources = Path(source), Diagnostics(), _source_files_for(syntax)
     try:
-        assembly = _read(path, syntax, report, sources)
+        assembly = _run_passes(path, syntax, report, sources)
         report.raise_errors()
     except FirmwareError:
         if report.errors and not report.is_fatal:
             _suggest_syntax(path, syntax, report, sources)
         raise
-    memory = place(assembly, report, None if full_memory else rom_layout)
+    memory = build_memory(assembly, report, None if full_memory else rom_layout)
     report.raise_errors()
     if not memory:
         start = f"ORG ${rom_layout.cartridge_pages[0]:02X}00"
@@ -57,7 +61,7 @@ def assemble(
     for item in assembly.placed if warn_long else ():
         if item.mnemonic and MNEMONICS[item.mnemonic][0] >> 4 == 0xC:
             message = f"{item.mnemonic} takes three cycles, and may garble a frame"
-            report.warn(item.line, Fault(f"{message}; use short branches", item.token))
+            report.warn(item.line, SourceError(f"{message}; use short branches", item.token))
     origins = (
         (item.address, item.line.caller or item.line) for item in assembly.placed if item.code
     )
@@ -67,38 +71,41 @@ def assemble(
         labels=assembly.labels,
         sources={address: (line.path, line.number) for address, line in origins},
         files=tuple(sources.paths),
-        listing="".join(line for item in assembly.placed for line in list_lines(item)),
+        listing="".join(line for item in assembly.placed for line in listing_lines(item)),
         title=assembly.title,
         warnings=tuple(report.warnings),
         assembly=assembly,
     )
 
 
-def names_in(path: Path) -> dict[str, int]:
-    """Of an include file of ours, which fills no byte."""
-    return _read(path, SYNTAXES[0], Report(), Sources()).symbols
+@functools.cache
+def bytecode_names() -> dict[str, int]:
+    """The constants that bytecode.inc defines."""
+    return _run_passes(
+        BUILTIN_INCLUDES / "bytecode.inc", SYNTAXES[0], Diagnostics(), SourceFiles()
+    ).symbols
 
 
 def source_files(source: Path, syntax: str | None = None) -> list[Path]:
     """The file and all that it includes, as far as can be told if it has errors."""
-    sources = _sources(syntax)
+    sources = _source_files_for(syntax)
     with contextlib.suppress(FirmwareError):
-        _read(source, syntax or SYNTAXES[0], Report(), sources)
+        _run_passes(source, syntax or SYNTAXES[0], Diagnostics(), sources)
     return sources.paths
 
 
-def _sources(syntax: str | None) -> Sources:
-    return Sources() if syntax in (None, SYNTAXES[0]) else Sources(_OTHERS_WORK)
+def _source_files_for(syntax: str | None) -> SourceFiles:
+    return SourceFiles() if syntax in (None, SYNTAXES[0]) else SourceFiles(_MAX_DIALECT_WORK)
 
 
-def _read(path: Path, syntax: str, report: Report, sources: Sources) -> Assembly:
+def _run_passes(path: Path, syntax: str, report: Diagnostics, sources: SourceFiles) -> Assembly:
     if syntax != SYNTAXES[0]:
         from .dialects.a18 import A18  # every start assembles our ROMs, and needs neither
         from .dialects.asmx import Asmx
 
         return (Asmx if syntax == "asmx" else A18)(report, sources).assemble(path)
 
-    layout, placed = Layout(report, sources), []
+    layout, placed = FirstPass(report, sources), []
     layout.read(path)
     for statement in layout.statements:
         line, address, operation = (
@@ -108,34 +115,34 @@ def _read(path: Path, syntax: str, report: Report, sources: Sources) -> Assembly
         )
         try:
             code = encode(statement, layout.symbols, report)
-        except Fault as fault:
+        except SourceError as fault:
             report.error(line, fault)
         else:
             mnemonic = operation if operation in MNEMONICS else ""
             placed.append(
-                Placed(line, address, code, operation == "ORG", mnemonic, statement.token)
+                AssembledLine(line, address, code, operation == "ORG", mnemonic, statement.token)
             )
     if not report.errors:  # or a name may only seem unused
         layout.check_labels()
     return Assembly(placed, layout.symbols.values(), layout.symbols.labels(), layout.title)
 
 
-def _suggest_syntax(path: Path, syntax: str, report: Report, sources: Sources) -> None:
+def _suggest_syntax(path: Path, syntax: str, report: Diagnostics, sources: SourceFiles) -> None:
     """Raises one line in place of many, if the source is simply not in this syntax."""
-    from .dialects.guess import written_for
+    from .dialects.detection import detect_assembler
 
     place, _, cause = next(iter(report.errors)).partition(": error: ")
-    first = f"{place}: error: {shortened(cause, _LONGEST_CAUSE)}"
+    first = f"{place}: error: {elide(cause, _MAX_CAUSE_LENGTH)}"
     for other in SYNTAXES if len(report.errors) > 1 else ():
         if other != syntax and _assembles(path, other):
             message = f"{first}; the whole source assembles with --syntax {other}"
             raise FirmwareError(message) from None
-    if name := written_for(sources.texts(path), is_likely=len(report.errors) >= _MANY_FAULTS):
+    if name := detect_assembler(sources.texts(path), is_likely=len(report.errors) >= _MANY_ERRORS):
         raise FirmwareError(
             f"{place}: error: this looks like a source for {name}, "
             "which we cannot read; assemble it there, and load the result"
         ) from None
-    if sum(_UNKNOWN_NAME not in error for error in report.errors) >= MAX_FAULTS // 2:
+    if sum(_UNKNOWN_NAME not in error for error in report.errors) >= MAX_DIAGNOSTICS // 2:
         raise FirmwareError(
             f"{first}; so many more lines are wrong that it must be for another assembler"
         ) from None
@@ -144,7 +151,10 @@ def _suggest_syntax(path: Path, syntax: str, report: Report, sources: Sources) -
 def _assembles(path: Path, syntax: str) -> bool:
     try:
         return any(
-            item.code for item in _read(path, syntax, Report(most=1), Sources(_TRIAL_WORK)).placed
+            item.code
+            for item in _run_passes(
+                path, syntax, Diagnostics(most=1), SourceFiles(_MAX_TRIAL_WORK)
+            ).placed
         )
     except FirmwareError:
         return False

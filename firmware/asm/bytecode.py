@@ -32,7 +32,7 @@ _OPERANDS = {
 }
 
 
-def _table() -> list[tuple[str, str, str]]:
+def _parse_forms() -> list[tuple[str, str, str]]:
     words, forms = _FORMS.split(), []
     while words:
         pattern, name = words.pop(0), words.pop(0)
@@ -41,7 +41,7 @@ def _table() -> list[tuple[str, str, str]]:
     return forms
 
 
-_TABLE = _table()
+_TABLE = _parse_forms()
 
 
 def decode(address: int, code: bytes) -> Instruction:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from studio2.hdl.spec import DEFAULT_CONSOLE, PAGE_SIZE
 
-from ..images.cartridge import CARTRIDGE_START, Cartridge
-from ..images.rom_layouts import rom_layout_of
+from ..cartridge import CARTRIDGE_START, Cartridge
+from ..rom_layouts import rom_layout_of
 from .instruction import Instruction
-from .opcodes import MNEMONICS, Operand
+from .opcodes import MNEMONICS, OperandKind
 
 _NEEDS_FULL_MEMORY = "; Its pages need `studio2 asm --full-memory`."
-_NUMBERS = {Operand.REGISTER: range(16), Operand.PORT: range(1, 8)}
+_NUMBERS = {OperandKind.REGISTER: range(16), OperandKind.PORT: range(1, 8)}
 
 # Where two mnemonics share an opcode, the table's first wins.
 _OPCODES = {
@@ -23,19 +23,19 @@ _OPCODES = {
 
 def decode(address: int, code: bytes) -> Instruction:
     """The instruction that `code` begins with; or, if there is none or it is cut short, a byte."""
-    name, kind, number = _OPCODES.get(code[0], ("", Operand.NONE, 0))
+    name, kind, number = _OPCODES.get(code[0], ("", OperandKind.NONE, 0))
     if not name or len(code) < kind.instruction_size:
         return Instruction(code[:1], "db", f"${code[0]:02X}")
     code = code[: kind.instruction_size]
     match kind:
-        case Operand.REGISTER:
+        case OperandKind.REGISTER:
             return Instruction(code, name, f"r{number:x}")
-        case Operand.PORT:
+        case OperandKind.PORT:
             return Instruction(code, name, str(number))
-        case Operand.BYTE:
+        case OperandKind.BYTE:
             return Instruction(code, name, f"${code[1]:02X}")
-        case Operand.SHORT | Operand.LONG:
-            page = code[1] if kind is Operand.LONG else (address + 1) >> 8 & 0xFF
+        case OperandKind.SHORT | OperandKind.LONG:
+            page = code[1] if kind is OperandKind.LONG else (address + 1) >> 8 & 0xFF
             target = page << 8 | code[-1]
             return Instruction(code, name, f"${target:04X}", target)
     return Instruction(code, name)
@@ -43,16 +43,16 @@ def decode(address: int, code: bytes) -> Instruction:
 
 def disassemble(cartridge: Cartridge, console: str = DEFAULT_CONSOLE) -> str:
     """Source that assembles to the same pages. Data is shown as instructions too."""
-    return as_source(cartridge, console, dict(_sweep(cartridge.pages)))
+    return format_source(cartridge, console, dict(_linear_sweep(cartridge.pages)))
 
 
 def disassemble_at(code: bytes, origin: int) -> str:
     """Likewise for any machine's program, which is all taken for instructions."""
-    found = dict(_instructions(code, origin, has_start_word=False))
-    return f"{_NEEDS_FULL_MEMORY}\n" + as_source(Cartridge({}), DEFAULT_CONSOLE, found)
+    found = dict(_decode_all(code, origin, has_start_word=False))
+    return f"{_NEEDS_FULL_MEMORY}\n" + format_source(Cartridge({}), DEFAULT_CONSOLE, found)
 
 
-def as_source(
+def format_source(
     cartridge: Cartridge,
     console: str,
     found: Mapping[int, Instruction],
@@ -78,14 +78,14 @@ def as_source(
     return "\n".join(lines).lstrip("\n") + "\n"
 
 
-def _sweep(pages: Mapping[int, bytes]) -> Iterator[tuple[int, Instruction]]:
+def _linear_sweep(pages: Mapping[int, bytes]) -> Iterator[tuple[int, Instruction]]:
     for _, run in itertools.groupby(enumerate(sorted(pages)), lambda item: item[1] - item[0]):
         numbers = [page for _, page in run]
         start, code = numbers[0] * PAGE_SIZE, b"".join(pages[page] for page in numbers)
-        yield from _instructions(code, start, has_start_word=True)
+        yield from _decode_all(code, start, has_start_word=True)
 
 
-def _instructions(
+def _decode_all(
     code: bytes, start: int, *, has_start_word: bool
 ) -> Iterator[tuple[int, Instruction]]:
     offset = 0

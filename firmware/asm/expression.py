@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 
-from .source import Fault, Token, unquote
+from .source import SourceError, Token, unquote
 
 MAX_NESTING = 32
 _VALUE_BITS = 32
@@ -77,18 +77,20 @@ def evaluate(
     tokens: list[Token],
     here: int,
     look_up: Callable[[Token], int],
-    warn: Callable[[Fault], object],
+    warn: Callable[[SourceError], object],
 ) -> int:
     """The value of `tokens`, in which `$` and `*` stand for the address `here`."""
-    parser = _Parser(tokens, here, look_up, "")
+    parser = _ExpressionParser(tokens, here, look_up, "")
     value = parser.expression(0, 0)
     if extra := parser.peek():
-        raise Fault(f"unexpected {extra.text!r}; is an operator or a ';' missing?", extra)
+        raise SourceError(f"unexpected {extra.text!r}; is an operator or a ';' missing?", extra)
     for other in parser.doubts:
-        with contextlib.suppress(Fault):
-            if (theirs := _Parser(tokens, here, look_up, other).expression(0, 0)) != value:
+        with contextlib.suppress(SourceError):
+            if (
+                theirs := _ExpressionParser(tokens, here, look_up, other).expression(0, 0)
+            ) != value:
                 advice = "add brackets, or assemble with --syntax"
-                warn(Fault(f"this is {value}, but {theirs} in {other}; {advice}", tokens[0]))
+                warn(SourceError(f"this is {value}, but {theirs} in {other}; {advice}", tokens[0]))
     return value
 
 
@@ -96,21 +98,23 @@ def _starts_operand(token: Token) -> bool:
     return token.text == "(" or token.kind in ("name", "number")
 
 
-def _number(token: Token) -> int:
+def _parse_number(token: Token) -> int:
     for pattern, base in _NUMBERS:
         if match := pattern.fullmatch(token.key):
             digits = match[1].lstrip("0")[: _VALUE_BITS + 1]
-            return _bounded(int(digits or "0", base), token)
-    raise Fault(f"{token.text[:40]} is not a number; write 255, $FF, 0FFh or %11111111", token)
+            return _check_overflow(int(digits or "0", base), token)
+    raise SourceError(
+        f"{token.text[:40]} is not a number; write 255, $FF, 0FFh or %11111111", token
+    )
 
 
-def _bounded(value: int, token: Token) -> int:
+def _check_overflow(value: int, token: Token) -> int:
     if value.bit_length() > _VALUE_BITS:
-        raise Fault(f"values have at most {_VALUE_BITS} bits", token)
+        raise SourceError(f"values have at most {_VALUE_BITS} bits", token)
     return int(value)
 
 
-class _Parser:
+class _ExpressionParser:
     def __init__(
         self, tokens: list[Token], here: int, look_up: Callable[[Token], int], as_in: str
     ) -> None:
@@ -126,7 +130,7 @@ class _Parser:
     def _take(self, wanted: str) -> Token:
         token = self.peek()
         if token is None:
-            raise Fault(f"{wanted} is missing at the end", self._tokens[-1])
+            raise SourceError(f"{wanted} is missing at the end", self._tokens[-1])
         self._position += 1
         return token
 
@@ -139,9 +143,9 @@ class _Parser:
                 self.doubts["asmx"] = None
             right = self.expression(precedence, depth)
             try:
-                value = _bounded(apply(value, right), sign)
+                value = _check_overflow(apply(value, right), sign)
             except (ZeroDivisionError, ValueError):
-                raise Fault(f"cannot work out {value} {sign.text} {right}", sign) from None
+                raise SourceError(f"cannot work out {value} {sign.text} {right}", sign) from None
         return value
 
     def _byte_of(self, function: Token, is_bracketed: bool, depth: int) -> int:
@@ -151,7 +155,9 @@ class _Parser:
         value = self._term(depth + (not is_bracketed))
         if (sign := self.peek()) and sign.text in _BINARY and function.key.isalpha():
             if not is_bracketed:
-                raise Fault(f"assemblers differ on what {function.key} takes; add brackets", sign)
+                raise SourceError(
+                    f"assemblers differ on what {function.key} takes; add brackets", sign
+                )
             self.doubts["A18"] = None
         return _FUNCTIONS[function.key](value)
 
@@ -159,14 +165,14 @@ class _Parser:
         token = self._take("a value")
         following = self.peek()
         if depth > MAX_NESTING:
-            raise Fault(f"expressions nest at most {MAX_NESTING} deep; name a part", token)
+            raise SourceError(f"expressions nest at most {MAX_NESTING} deep; name a part", token)
         if token.kind == "number":
-            return _number(token)
+            return _parse_number(token)
         if token.text == "%" and following and following.kind == "number":
-            return _number(token._replace(text="%" + self._take("a value").text))
+            return _parse_number(token._replace(text="%" + self._take("a value").text))
         if token.kind == "string":
             if len(text := unquote(token)) != 1 or not text.isascii():
-                raise Fault("only one ASCII character can stand for a number", token)
+                raise SourceError("only one ASCII character can stand for a number", token)
             return ord(text)
         if token.key in _FUNCTIONS and following and _starts_operand(following):
             return self._byte_of(token, following.text == "(", depth)
@@ -179,6 +185,6 @@ class _Parser:
         if token.text == "(":
             value = self.expression(0, depth + 1)
             if (closing := self._take("a ')'")).text != ")":
-                raise Fault(f"expected ')', not {closing.text!r}", closing)
+                raise SourceError(f"expected ')', not {closing.text!r}", closing)
             return value
-        raise Fault(f"expected a value, not {token.text!r}", token)
+        raise SourceError(f"expected a value, not {token.text!r}", token)

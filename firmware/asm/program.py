@@ -24,7 +24,7 @@ class Program:
     assembly: "Assembly | None" = field(default=None, repr=False, compare=False)
 
 
-class Placed(NamedTuple):
+class AssembledLine(NamedTuple):
     """A line of source, with its bytes."""
 
     line: Line
@@ -38,7 +38,7 @@ class Placed(NamedTuple):
 class Assembly(NamedTuple):
     """What each syntax makes of a source."""
 
-    placed: list[Placed]
+    placed: list[AssembledLine]
     symbols: dict[str, int]
     labels: dict[int, str]
     title: str

@@ -16,11 +16,11 @@ MAX_FILE_BYTES = 4 << 20
 MAX_LINE_TOKENS = 1000
 MAX_DEPTH = 32  # of includes and macros together
 MAX_WORK = 400_000  # lines and tokens, after includes and macros
-MAX_FAULTS = 50
-_LONGEST_MESSAGE = 300
+MAX_DIAGNOSTICS = 50
+_MAX_MESSAGE_LENGTH = 300
 
 #: Any source can include these by name. What they define is promised to later releases.
-OUR_INCLUDES = Path(__file__).parent.parent / "include"
+BUILTIN_INCLUDES = Path(__file__).parent.parent / "include"
 
 
 class Token(NamedTuple):
@@ -42,7 +42,7 @@ class Line(NamedTuple):
     caller: "Line | None" = None
 
 
-class Fault(Exception):
+class SourceError(Exception):
     """A mistake in the line being worked on."""
 
     def __init__(self, message: str, token: Token | None = None) -> None:
@@ -50,40 +50,40 @@ class Fault(Exception):
         self.column = token.column if token else 1
 
 
-class FatalFault(Fault):
+class FatalSourceError(SourceError):
     """A limit was passed, so nothing after this line is worth reading."""
 
 
-class Report:
+class Diagnostics:
     """Collects faults, so that one run shows them all."""
 
-    def __init__(self, most: int = MAX_FAULTS) -> None:
+    def __init__(self, most: int = MAX_DIAGNOSTICS) -> None:
         self.errors: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
-        self.is_fatal, self._most = False, most
+        self.is_fatal, self._limit = False, most
         self.checked_ends: set[tuple[Path, int, bool]] = set()  #: A file may be included often.
 
-    def error(self, line: Line, fault: Fault) -> None:
-        self.errors[_describe(line, "error", fault)] = None
-        self.is_fatal = isinstance(fault, FatalFault)
-        if self.is_fatal or len(self.errors) >= self._most:
+    def error(self, line: Line, fault: SourceError) -> None:
+        self.errors[_format_diagnostic(line, "error", fault)] = None
+        self.is_fatal = isinstance(fault, FatalSourceError)
+        if self.is_fatal or len(self.errors) >= self._limit:
             self.raise_errors()
 
-    def warn(self, line: Line, fault: Fault) -> None:
-        if len(self.warnings) < MAX_FAULTS:
-            self.warnings[_describe(line, "warning", fault)] = None
+    def warn(self, line: Line, fault: SourceError) -> None:
+        if len(self.warnings) < MAX_DIAGNOSTICS:
+            self.warnings[_format_diagnostic(line, "warning", fault)] = None
 
     def raise_errors(self) -> None:
         if self.errors:
             raise FirmwareError("\n".join(self.errors))
 
 
-def shortened(text: str, most: int) -> str:
+def elide(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}...{text[-most // 2 :]}"
 
 
-def _describe(line: Line, severity: str, fault: Fault) -> str:
-    text = shortened(str(fault), _LONGEST_MESSAGE)  # it quotes the source, which may hold anything
+def _format_diagnostic(line: Line, severity: str, fault: SourceError) -> str:
+    text = elide(str(fault), _MAX_MESSAGE_LENGTH)  # it quotes the source, which may hold anything
     if line.caller:
         place = f"{line.caller.path}:{line.caller.number}:1"
         text += f" (in the macro at {line.path}:{line.number})"
@@ -92,34 +92,34 @@ def _describe(line: Line, severity: str, fault: Fault) -> str:
     return printable(f"{place}: {severity}: {text}")
 
 
-class Budget:
+class WorkBudget:
     """Holds a source to the limits, which keep a mistake from running for ever."""
 
     def __init__(self, most: int) -> None:
-        self.spent, self._most = 0, most
+        self.spent, self._limit = 0, most
 
-    def spend(self, work: int) -> None:
-        self.foresee(work)
+    def charge(self, work: int) -> None:
+        self.check_room(work)
         self.spent += work
 
-    def foresee(self, work: int) -> None:
+    def check_room(self, work: int) -> None:
         """Refuses at once what is certain to be too much."""
-        if self.spent + work > self._most:
-            raise FatalFault(f"the source expands to over {self._most:,} lines and tokens")
+        if self.spent + work > self._limit:
+            raise FatalSourceError(f"the source expands to over {self._limit:,} lines and tokens")
 
     @staticmethod
     def check_depth(depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise FatalFault(
+            raise FatalSourceError(
                 f"includes and macros nest at most {MAX_DEPTH} deep; does one use itself?"
             )
 
 
-class Sources:
+class SourceFiles:
     """Reads each file once."""
 
-    def __init__(self, most_work: int = MAX_WORK) -> None:
-        self.most_work = most_work
+    def __init__(self, max_work: int = MAX_WORK) -> None:
+        self.max_work = max_work
         self.paths: list[Path] = []  #: Even those that could not be read.
         self._texts: dict[Path, list[str]] = {}
 
@@ -133,9 +133,9 @@ class Sources:
             text = decode(self.binary(path))
             if "\0" in text:
                 raise FirmwareError(f"{path} is not text; give the path of an assembly source")
-            if _is_too_long(text, self.most_work):
+            if _is_too_long(text, self.max_work):
                 raise FirmwareError(
-                    f"{path} has over {self.most_work:,} lines and tokens; shorten it"
+                    f"{path} has over {self.max_work:,} lines and tokens; shorten it"
                 )
             self._texts[path] = split_lines(text)
         return self._texts[path]
@@ -176,11 +176,11 @@ def tokenize(text: str) -> list[Token]:
             break
         tokens.append(token := Token(kind, match[kind], match.start(kind) + 1))
         if kind == "stray" and token.text in "\"'":
-            raise Fault(f"this string never ends; close it with {token.text}", token)
+            raise SourceError(f"this string never ends; close it with {token.text}", token)
         if kind == "stray":
-            raise Fault(f"unexpected {token.text!r}; a comment starts with ';'", token)
+            raise SourceError(f"unexpected {token.text!r}; a comment starts with ';'", token)
         if len(tokens) > MAX_LINE_TOKENS:
-            raise Fault(f"a line has at most {MAX_LINE_TOKENS} tokens; split it", token)
+            raise SourceError(f"a line has at most {MAX_LINE_TOKENS} tokens; split it", token)
     return tokens
 
 
@@ -200,5 +200,5 @@ def split_operands(tokens: list[Token], *, is_data: bool = False) -> list[list[T
         elif operands[-1] and token is not tokens[-1]:
             operands.append([])
         else:
-            raise Fault("an operand is missing beside this comma", token)
+            raise SourceError("an operand is missing beside this comma", token)
     return operands

@@ -2,7 +2,7 @@
 
 import zlib
 
-from .cartridge import CARTRIDGE_START, Cartridge, checksum
+from ..cartridge import CARTRIDGE_START, Cartridge, checksum
 
 TESTER_1 = 0xDC707846
 
@@ -34,7 +34,7 @@ CARTRIDGES = {
 }
 
 
-def starts_as_rcas(image: bytes) -> bool:
+def has_rca_system_start(image: bytes) -> bool:
     return zlib.crc32(image[:4]) == RCA_SYSTEM_START
 
 

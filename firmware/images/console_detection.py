@@ -4,15 +4,15 @@ import os
 
 from studio2.hdl.spec import ROM_LAYOUTS
 
+from ..cartridge import CARTRIDGE_START, Cartridge
 from ..errors import FirmwareError, prefix_errors, warn
+from ..rom_layouts import address_ranges, console_advice, rom_layout_of
 from . import checksums
 from .builtin_roms import SYSTEM_SOURCES, builtin_system_rom
-from .cartridge import CARTRIDGE_START, Cartridge
-from .rom_layouts import address_ranges, console_advice, rom_layout_of
 
 
 def is_system_rom(image: bytes) -> bool:
-    return checksums.starts_as_rcas(image) or console_of_system_rom(image) is not None
+    return checksums.has_rca_system_start(image) or console_of_system_rom(image) is not None
 
 
 def console_of_system_rom(image: bytes) -> str | None:
@@ -25,11 +25,13 @@ def console_for(cartridge: Cartridge) -> str | None:
     """The one that it is plainly for, if there is one."""
     if cartridge.system_rom:
         return console_of_system_rom(cartridge.system_rom)
-    fitting = [name for name in ROM_LAYOUTS if _stray_page(cartridge, name) is None]
-    return checksums.console_of_cartridge(cartridge) or (fitting[0] if len(fitting) == 1 else None)
+    candidates = [name for name in ROM_LAYOUTS if _first_unmapped_page(cartridge, name) is None]
+    return checksums.console_of_cartridge(cartridge) or (
+        candidates[0] if len(candidates) == 1 else None
+    )
 
 
-def _stray_page(cartridge: Cartridge, console: str) -> int | None:
+def _first_unmapped_page(cartridge: Cartridge, console: str) -> int | None:
     """The first that cannot be. Pages beyond the usual ones need somewhere to start from."""
     rom_layout, pages = rom_layout_of(console), cartridge.pages
     allowed = {*rom_layout.cartridge_pages, *(rom_layout.replaceable_pages if 0 in pages else ())}
@@ -39,11 +41,11 @@ def _stray_page(cartridge: Cartridge, console: str) -> int | None:
 
 
 def check_pages(cartridge: Cartridge, console: str) -> None:
-    if (page := _stray_page(cartridge, console)) is None:
+    if (page := _first_unmapped_page(cartridge, console)) is None:
         return
     for other in filter(None, [console_for(cartridge), *ROM_LAYOUTS]):
         starts = {0, ROM_LAYOUTS[other].cartridge_pages[0]}
-        if _stray_page(cartridge, other) is None and starts & set(cartridge.pages):
+        if _first_unmapped_page(cartridge, other) is None and starts & set(cartridge.pages):
             raise FirmwareError(f"it is {console_advice(other)}")
     rom_layout = rom_layout_of(console)
     raise FirmwareError(

@@ -9,8 +9,8 @@ from intelhex import IntelHex, IntelHexError
 from studio2.files.text import text_lines
 from studio2.hdl.spec import CARTRIDGE_PAGES, DEFAULT_CONSOLE, PAGE_SIZE, ROM_LAYOUTS
 
+from ..cartridge import ERASED, join_pages, paginate, stored_title
 from ..errors import FirmwareError
-from .cartridge import ERASED, join_pages, paginate
 
 _SIGNATURE = b"RCA2"
 _BLOCK_COUNT, _FORMAT, _TITLE, _PAGE_TABLE = 4, 5, slice(32, 64), slice(64, 128)
@@ -58,11 +58,6 @@ def read_st2(contents: bytes) -> tuple[dict[int, bytes], str]:
         pages[page] = data
     title = contents[_TITLE].split(b"\0")[0].decode("latin-1")
     return pages, "".join(filter(str.isprintable, title)).strip()
-
-
-def stored_title(title: str) -> str:
-    """As much of it as a header holds."""
-    return title[: _TITLE.stop - _TITLE.start - 1].encode("ascii", "replace").decode()
 
 
 def write_st2(pages: Mapping[int, bytes], title: str) -> bytes:
@@ -141,10 +136,10 @@ def read_hex(contents: bytes) -> dict[int, int]:
 
 def write_hex(pages: Mapping[int, bytes]) -> bytes:
     starts = ((page * PAGE_SIZE, contents) for page, contents in pages.items())
-    return _hex_of({at: byte for start, data in starts for at, byte in enumerate(data, start)})
+    return _format_hex({at: byte for start, data in starts for at, byte in enumerate(data, start)})
 
 
-def _hex_of(memory: Mapping[int, int]) -> bytes:
+def _format_hex(memory: Mapping[int, int]) -> bytes:
     IntelHex(dict(memory)).write_hex_file(text := io.StringIO())
     return text.getvalue().encode()
 
@@ -155,7 +150,7 @@ def write_memory(memory: Mapping[int, int], title: str, suffix: str) -> bytes:
         case ".st2":
             return write_st2(paginate(memory), title)
         case ".hex":
-            return _hex_of(memory)
+            return _format_hex(memory)
         case ".bin" | ".rom":
             return bytes(memory.get(at, ERASED) for at in range(min(memory), max(memory) + 1))
     raise FirmwareError(_NO_SUCH_FORMAT)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from studio2.hdl.spec import DEFAULT_CONSOLE, PAGE_SIZE, ROM_LAYOUTS, SYSTEM_PAGES
 
+from ..cartridge import CARTRIDGE_START, Cartridge, paginate, split_pages
 from ..errors import FirmwareError, prefix_errors, warn
+from ..rom_layouts import address_ranges, console_advice, rom_layout_of
 from . import checksums, formats, multicart
 from .builtin_roms import EMPTY_SLOT, GAMES, builtin_program, builtin_system_rom
-from .cartridge import CARTRIDGE_START, Cartridge, paginate, split_pages
 from .console_detection import check_cartridge, console_of_system_rom, is_system_rom
 from .multicart import Multicart
-from .plausible import is_plainly_cartridge, start_fault
+from .raw_detection import looks_like_cartridge, startup_error
 from .reading import read_image
-from .rom_layouts import address_ranges, console_advice, rom_layout_of
 
 _IS_SYSTEM_ROM = (
     "it fills address 0000, so it is a system ROM or for another machine; "
@@ -65,7 +65,7 @@ def open_cartridge(
     if layout not in (None, *formats.RAW_LAYOUTS):
         raise FirmwareError(f"there is no layout {layout!r}; use {', '.join(formats.RAW_LAYOUTS)}")
     rom_layout_of(console)
-    found = _open(name, layout, syntax, console, must_start)
+    found = _open_any(name, layout, syntax, console, must_start)
     if slot is None:
         return found
     with prefix_errors(name):
@@ -74,7 +74,7 @@ def open_cartridge(
         return found.slot(slot)
 
 
-def _open(
+def _open_any(
     name: str | os.PathLike[str],
     layout: str | None,
     syntax: str | None,
@@ -118,9 +118,9 @@ def _from_raw(contents: bytes, layout: str | None, console: str, must_start: boo
     pages = formats.read_raw(contents, layout)
     # Whole pages may be data for another system ROM, and are what `studio2 asm` writes.
     is_checked = layout is None and (must_start or len(contents) % PAGE_SIZE)
-    if is_checked and (fault := start_fault(pages, len(contents))):
+    if is_checked and (reason := startup_error(pages, len(contents))):
         raise FirmwareError(
-            f"it does not look like a cartridge, since {fault}; another machine's program "
+            f"it does not look like a cartridge, since {reason}; another machine's program "
             "needs a --design or `disasm --origin`, and --layout loads it as a cartridge anyway"
         )
     return Cartridge(pages)
@@ -167,4 +167,4 @@ def _is_raw_cartridge(contents: bytes) -> bool:
     starts = (each.cartridge_pages[0] for each in ROM_LAYOUTS.values() if each.is_contiguous)
     readings = (pages, *(split_pages(contents, start) for start in starts))
     is_known = any(checksums.console_of_cartridge(Cartridge(each)) for each in readings)
-    return is_known or is_plainly_cartridge(contents, pages)
+    return is_known or looks_like_cartridge(contents, pages)

@@ -11,7 +11,7 @@ from ..errors import FirmwareError, prefix_errors, warn
 from . import formats
 from .reading import is_source
 
-_MOST_BYTES = 16 << 20  # as in the largest memory
+_MAX_BYTES = 16 << 20  # as in the largest memory
 _HEX_SUFFIXES = (".hex", ".ihx", ".ihex", ".mcs")
 
 #: Raw bytes, the byte at each address, or a program that has those and its labels.
@@ -24,7 +24,7 @@ def read_memory_image(path: Path, syntax: str | None = None) -> MemoryImage:
         for warning in program.warnings:
             warn(warning)
         return program
-    contents = read_limited(path, _MOST_BYTES, "memory image", FirmwareError)
+    contents = read_limited(path, _MAX_BYTES, "memory image", FirmwareError)
     with prefix_errors(path):
         if not contents:
             raise FirmwareError("it is empty; copy it again")

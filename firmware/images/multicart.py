@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from studio2.hdl.spec import PAGE_SIZE
 
+from ..cartridge import CARTRIDGE_START, Cartridge
 from ..errors import FirmwareError
-from .cartridge import CARTRIDGE_START, Cartridge
 from .formats import RAW_LAYOUTS
 
 SLOT_BYTES = 4096
@@ -24,7 +24,9 @@ class Multicart:
 
     def games(self) -> dict[int, Cartridge]:
         """The slots that are not blank or marked as empty."""
-        slots = {number: _read(slot) for number, slot in enumerate(self._slots) if _is_used(slot)}
+        slots = {
+            number: _read_slot(slot) for number, slot in enumerate(self._slots) if _is_used(slot)
+        }
         return {n: slot for n, slot in slots.items() if not slot.title.startswith("empty.")}
 
     def slot(self, number: int) -> Cartridge:
@@ -32,7 +34,7 @@ class Multicart:
             raise FirmwareError(f"its slots are 00 to {len(self._slots) - 1:02X}; choose one")
         if not _is_used(self._slots[number]):
             raise FirmwareError(f"its slot {number:02X} is blank; `studio2 info` lists the others")
-        return _read(self._slots[number])
+        return _read_slot(self._slots[number])
 
 
 def _page(slot: bytes, number: int) -> bytes:
@@ -48,6 +50,6 @@ def _title(slot: bytes) -> str:
     return found[1].decode().strip() if found else ""
 
 
-def _read(slot: bytes) -> Cartridge:
+def _read_slot(slot: bytes) -> Cartridge:
     pages = {number: _page(slot, number) for number in RAW_LAYOUTS["0c00"]}
     return Cartridge(pages, _title(slot), slot[:CARTRIDGE_START])

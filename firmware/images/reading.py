@@ -7,9 +7,9 @@ from studio2.files.reading import read_limited
 from studio2.hdl.spec import PAGE_SIZE
 
 from ..asm.assemble import assemble
+from ..cartridge import paginate
 from ..errors import FirmwareError, prefix_errors, warn
 from . import archive, formats, multicart
-from .cartridge import paginate
 from .console_detection import is_system_rom
 
 MAX_IMAGE_BYTES = 64 << 10  # except for a multicart's
@@ -34,7 +34,7 @@ OTHER_MACHINES |= {".sc8": "SUPER-CHIP", ".xo8": "XO-CHIP", ".mc8": "MEGA-CHIP",
 OTHER_MACHINES |= {".c8h": "hi-res CHIP-8", ".hc8": "hybrid CHIP-8", ".ch10": "CHIP-10"}
 
 
-class Pages(NamedTuple):
+class PagedImage(NamedTuple):
     pages: dict[int, bytes]
     title: str = ""
     is_cartridge: bool = False  #: The file's header says so.
@@ -46,17 +46,17 @@ def is_source(name: object) -> bool:
 
 def read_image(
     path: Path, kind: str, syntax: str | None, console: str, *, is_raw: bool = False
-) -> bytes | Pages:
+) -> bytes | PagedImage:
     """The file's pages, or its bytes if it gives no addresses. `is_raw` overrules its name."""
     if is_source(path):
         program = assemble(path, syntax=syntax, console=console)
         for warning in program.warnings:
             warn(warning)
-        return Pages(paginate(program.memory), program.title)
+        return PagedImage(paginate(program.memory), program.title)
     name, contents = path.name, read_limited(path, MAX_ZIP_BYTES, kind, FirmwareError)
     with prefix_errors(path):
         if archive.is_zip(contents):
-            name, contents = archive.only_image(contents, max(multicart.SIZES))
+            name, contents = archive.extract_image(contents, max(multicart.SIZES))
         is_large = kind == "cartridge" and len(contents) in multicart.SIZES
         if is_large and multicart.Multicart(contents).has_slot(is_system_rom):
             return contents
@@ -65,9 +65,9 @@ def read_image(
         if not contents:
             raise FirmwareError("it is empty; copy it again")
         if formats.is_st2(contents):
-            return Pages(*formats.read_st2(contents), is_cartridge=True)
+            return PagedImage(*formats.read_st2(contents), is_cartridge=True)
         if formats.is_hex(contents):
-            return Pages(paginate(formats.read_hex(contents)))
+            return PagedImage(paginate(formats.read_hex(contents)))
         if other := next((k for start, k in OTHER_FILES.items() if contents.startswith(start)), ""):
             raise FirmwareError(f"it is {other}, not a Studio II {kind}")
         if not (is_raw or is_system_rom(contents)):

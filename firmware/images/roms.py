@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from studio2.hdl.spec import CONSOLES, DEFAULT_CONSOLE, PAGE_SIZE
 
+from ..cartridge import CARTRIDGE_START, Cartridge, checksum, join_pages, split_pages
+from ..rom_layouts import rom_layout_of
 from . import checksums
-from .cartridge import CARTRIDGE_START, Cartridge, checksum, join_pages, split_pages
 from .console_detection import check_pages, is_system_rom
 from .load import load_cartridge, load_system_rom
-from .rom_layouts import rom_layout_of
 
 CartridgeSource = Cartridge | str | os.PathLike[str] | None
 SystemRomSource = bytes | str | os.PathLike[str] | None

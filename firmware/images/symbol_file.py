@@ -8,7 +8,7 @@ from studio2.files.text import text_lines
 
 from ..errors import FirmwareError
 
-_MOST_BYTES = 4 << 20
+_MAX_BYTES = 4 << 20
 _NAME, _VALUE = r"(?P<name>[A-Za-z_.?@][\w.?@$]*)", r"(?:\$|0x)?(?P<value>[0-9A-F]{1,8})H?"
 _FORMS = [
     re.compile(form, re.IGNORECASE | re.ASCII)
@@ -18,7 +18,7 @@ _FORMS = [
 
 def read_symbol_file(path: Path) -> dict[str, int]:
     """Each name's address. The whole file has one form, since `ADD 0012` could be either."""
-    contents = read_limited(path, _MOST_BYTES, "symbol file", FirmwareError)
+    contents = read_limited(path, _MAX_BYTES, "symbol file", FirmwareError)
     lines = [re.split("[;#]", line)[0].strip() for line in text_lines(contents)]
     forms = _FORMS
     for number, line in enumerate(lines, 1):

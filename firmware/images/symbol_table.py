@@ -15,9 +15,9 @@ from ..asm.bytecode import VARIABLES
 from ..asm.opcodes import REGISTERS
 from ..asm.program import Program
 from ..errors import FirmwareError
+from ..rom_layouts import rom_layout_of
 from .builtin_roms import EMPTY_SLOT, GAMES, SYSTEM_SOURCES, builtin_program
 from .reading import is_source
-from .rom_layouts import rom_layout_of
 
 _PAGES = 256
 _ADDRESS = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4})", re.IGNORECASE)
@@ -48,8 +48,8 @@ class SymbolTable:
         if cartridge is not None:
             # A cartridge hides what the system ROM has in its place.
             end = _PAGES if cartridge == EMPTY_SLOT else rom_layout_of(console).cartridge_pages[0]
-            self._add(_system(system_rom, syntax, console), range(end))
-            self._add(_game(cartridge, syntax, console), range(_PAGES))
+            self._add(_system_program(system_rom, syntax, console), range(end))
+            self._add(_game_program(cartridge, syntax, console), range(_PAGES))
 
     @classmethod
     def found_in(
@@ -63,8 +63,8 @@ class SymbolTable:
         """Those of each of these ROMs, or else of ours, that `read` finds in memory."""
         names = cls()
         tried = GAMES if cartridge is None else [cartridge]
-        games = (_game(name, syntax, console) for name in tried)
-        for program in filter(None, [_system(system_rom, syntax, console), *games]):
+        games = (_game_program(name, syntax, console) for name in tried)
+        for program in filter(None, [_system_program(system_rom, syntax, console), *games]):
             pages = sorted({address // PAGE_SIZE for address in program.memory})
             held = {page: read(page * PAGE_SIZE, PAGE_SIZE) for page in pages}
             for address, byte in program.memory.items():
@@ -133,7 +133,7 @@ class SymbolTable:
         `register` gives the address that a register holds. Without it, one is refused.
         """
         if line := _LINE.fullmatch(text):
-            return self._line(line[1], int(line[2]))
+            return self._line_address(line[1], int(line[2]))
         base, plus, offset = text.lower().partition("+")
         extra, meaning = _ADDRESS.fullmatch(offset if plus else "0"), self.meaning(base) or ""
         if meaning.startswith("r") and not register:
@@ -165,11 +165,11 @@ class SymbolTable:
         close = difflib.get_close_matches(name[:80], self.values, n=1, cutoff=0.75)
         return f"did you mean {close[0]}?" if close else ""
 
-    def _line(self, file: str, number: int) -> int:
+    def _line_address(self, file: str, number: int) -> int:
         """Its first byte, or that of the next line that has any."""
         wanted = Path(file.lower()).parts
         for files in reversed(self._files):
-            found = [path for path in files if _parts(path)[-len(wanted) :] == wanted]
+            found = [path for path in files if _path_parts(path)[-len(wanted) :] == wanted]
             if len(found) > 1:
                 raise FirmwareError(f"several sources are named {file[:40]}; give its folder too")
             if found:
@@ -186,19 +186,21 @@ def hex_value(text: str) -> int | None:
     return int(digits[1], 16) if digits else None
 
 
-def _parts(path: Path) -> tuple[str, ...]:
+def _path_parts(path: Path) -> tuple[str, ...]:
     return (*Path(os.path.realpath(path.parent).lower()).parts, path.name.lower())
 
 
-def _system(path: Path | None, syntax: str | None, console: str) -> Program | None:
+def _system_program(path: Path | None, syntax: str | None, console: str) -> Program | None:
     if path is None:
         return builtin_program("system", console) if console in SYSTEM_SOURCES else None
-    return _program(path, syntax, console)
+    return _assemble_if_source(path, syntax, console)
 
 
-def _game(name: str, syntax: str | None, console: str) -> Program | None:
-    return builtin_program(name) if name in GAMES else _program(name, syntax, console)
+def _game_program(name: str, syntax: str | None, console: str) -> Program | None:
+    return builtin_program(name) if name in GAMES else _assemble_if_source(name, syntax, console)
 
 
-def _program(name: str | os.PathLike[str], syntax: str | None, console: str) -> Program | None:
+def _assemble_if_source(
+    name: str | os.PathLike[str], syntax: str | None, console: str
+) -> Program | None:
     return assemble(name, syntax=syntax, console=console) if is_source(name) else None

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 from studio2.firmware.asm.bytecode import STACK
-from studio2.firmware.images.cartridge import CARTRIDGE_START
+from studio2.firmware.cartridge import CARTRIDGE_START
 
 from ..engine.ports import Event
 from ..trace.probed_simulation import ProbedSimulation

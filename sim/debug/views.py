@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from studio2.firmware.asm.instruction import Instruction
-from studio2.firmware.asm.source import Sources
+from studio2.firmware.asm.source import SourceFiles
 from studio2.hdl.spec import COLOUR_RAM
 
 from ..engine.ports import Event
@@ -91,7 +91,7 @@ def source(simulation: ProbedSimulation, address: int, in_bytecode: bool) -> Ite
     path, number = sources[address]
     yield f"{path.name}:"
     for line in islice(
-        Sources().lines(path), max(0, number - 1 - _SOURCE_LINES), number + _SOURCE_LINES
+        SourceFiles().lines(path), max(0, number - 1 - _SOURCE_LINES), number + _SOURCE_LINES
     ):
         text = "".join(filter(str.isprintable, line.text.expandtabs()))
         yield f"{'>' if line.number == number else ' '}{line.number:5}  {text}".rstrip()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
-from studio2.files.writing import Outputs, explain_failure
+from studio2.files.writing import Outputs, write_error_message
 
 from ..errors import SimulationError
 from ..history.state_file import encode_script, open_for_state
@@ -187,7 +187,7 @@ def record(
 def _raise_failures(recordings: Mapping[Path, _Recording]) -> None:
     failures = {path: each.failure for path, each in recordings.items() if each.failure}
     causes = [
-        explain_failure(path, error) if isinstance(error, OSError) else f"{path}: {error}"
+        write_error_message(path, error) if isinstance(error, OSError) else f"{path}: {error}"
         for path, error in failures.items()
         if not isinstance(error, BrokenPipeError)
     ]

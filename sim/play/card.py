@@ -9,7 +9,7 @@ from typing import Any
 
 from studio2.files.text import printable
 from studio2.firmware import Cartridge
-from studio2.firmware.images.cartridge import CARTRIDGE_START, checksum, split_pages
+from studio2.firmware.cartridge import CARTRIDGE_START, checksum, split_pages
 from studio2.firmware.images.roms import Roms
 from studio2.hdl.spec import PAGE_SIZE, SLOT_PAGES
 

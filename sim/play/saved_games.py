@@ -15,13 +15,13 @@ from pathlib import Path
 from studio2.files.inputs import tracking_inputs
 from studio2.files.writing import OutputError, write_file
 from studio2.firmware import Cartridge
+from studio2.firmware.cartridge import checksum, paginate
 from studio2.firmware.images.builtin_roms import (
     GAMES,
     SYSTEM_SOURCES,
     builtin_program,
     builtin_system_rom,
 )
-from studio2.firmware.images.cartridge import checksum, paginate
 
 from ..config import RunConfig
 from ..errors import SimulationError

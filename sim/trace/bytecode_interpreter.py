@@ -3,9 +3,9 @@
 import functools
 
 from studio2.firmware.asm import bytecode
+from studio2.firmware.asm.assemble import bytecode_names
 from studio2.firmware.asm.instruction import Instruction
-from studio2.firmware.images.builtin_roms import bytecode_names
-from studio2.firmware.images.cartridge import CARTRIDGE_START, Cartridge, split_pages
+from studio2.firmware.cartridge import CARTRIDGE_START, Cartridge, split_pages
 from studio2.firmware.images.roms import Roms
 from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.hdl.spec import PAGE_SIZE

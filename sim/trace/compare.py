@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from studio2.files.text import arriving_lines
+from studio2.files.text import stream_lines
 from studio2.hdl.spec import CYCLE_CLOCKS
 
 from ..engine.ports import REGISTERS
@@ -162,7 +162,7 @@ def _parse(line: str) -> _Step | None:
 
 
 def _read(path: Path) -> Iterator[_Step]:
-    lines = enumerate(arriving_lines(_chunks(path)), 1)
+    lines = enumerate(stream_lines(_chunks(path)), 1)
     if next(lines, (0, ""))[1].split() != HEADING.split():
         raise SimulationError(
             f"{path} is not an instruction log; make one with `studio2 trace -o FILE.txt`"

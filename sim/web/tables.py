@@ -7,9 +7,9 @@ from collections.abc import Container, Iterable
 from typing import Any
 
 from studio2.firmware.asm.disassemble import decode
+from studio2.firmware.cartridge import CARTRIDGE_START, ERASED
 from studio2.firmware.images import checksums, formats, reading
 from studio2.firmware.images.builtin_roms import SYSTEM_SOURCES, builtin_system_rom
-from studio2.firmware.images.cartridge import CARTRIDGE_START, ERASED
 from studio2.hdl import StateCode, spec
 
 from ..engine.memories import Segment

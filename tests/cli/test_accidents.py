@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio2.cli import main
-from studio2.files.text import arriving_lines, text_lines
+from studio2.files.text import stream_lines, text_lines
 from studio2.files.writing import OutputError, Outputs
 from studio2.sim import Machine, SimulationError
 from studio2.sim.simulation import Simulation
@@ -266,7 +266,7 @@ def test_a_piped_script_is_read_as_a_file_is():
 def test_a_pipe_gives_the_same_lines_however_it_is_cut(text, encoding, size):
     data = f"{text}end".encode(encoding)
     chunks = (data[start : start + size] for start in range(0, len(data), size))
-    assert list(arriving_lines(chunks)) == text_lines(data)
+    assert list(stream_lines(chunks)) == text_lines(data)
 
 
 def test_threads_take_turns_on_one_machine():

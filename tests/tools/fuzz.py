@@ -18,8 +18,8 @@ from pathlib import Path
 
 from studio2.firmware import Cartridge, FirmwareError, assemble, load_cartridge, load_system_rom
 from studio2.firmware.asm.disassemble import disassemble
+from studio2.firmware.cartridge import paginate
 from studio2.firmware.errors import FirmwareWarning
-from studio2.firmware.images.cartridge import paginate
 from studio2.firmware.images.formats import write_image
 from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim import KeyScript, Machine, SimulationError

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from ..opcodes import MNEMONICS, REGISTERS
-from ..source import FatalFault, Line
-from .passes import Operators, Passes
+from ..source import FatalSourceError, Line
+from .base import DialectAssembler, Operators
 
 _LETTER = r"@-~!#$%&.:?"
 _NAME = re.compile(rf"[{_LETTER}][{_LETTER}0-9]*")
@@ -27,7 +27,7 @@ _DIRECTIVES = """BLK BYTE CALL CPU DB DS DW EJCT ELSE END ENDI EQU IF INCL LOAD 
 TEXT TITL WORD""".split()  # noqa: SIM905
 _CALL, _RETURN = b"\xd4", b"\xd5"  # SEP R4 and SEP R5: RCA's standard call and return
 _LEVEL_OF_NOT, _LEVEL_OF_SIGNS = 3, 9
-_MOST_CONDITIONS = 32
+_MAX_IF_DEPTH = 32
 
 
 def _shift_count(count: int) -> int:
@@ -46,7 +46,7 @@ _COMPARISONS = {
 }
 
 
-class A18(Passes):
+class A18(DialectAssembler):
     OPERATOR = re.compile(
         rf"<[=>]?|>[=<]?|=[<>]?|[-+*/]|(?:AND|X?OR|MOD|SH[LR]|EQ|NE|[LG][TE])(?![{_LETTER}0-9])",
         re.IGNORECASE | re.ASCII,
@@ -68,22 +68,22 @@ class A18(Passes):
 
     _is_version_3 = False  # the source uses something that only that has
 
-    def start(self) -> None:
+    def start_pass(self) -> None:
         #: For each open IF, its line and whether it is on; None inside one that is off.
         self._conditions: list[tuple[Line, bool | None]] = []
         self._backslashes: list[Line] = []
 
-    def unfinished(self) -> Iterator[tuple[Line, str]]:
+    def unclosed_blocks(self) -> Iterator[tuple[Line, str]]:
         yield from ((line, "this IF has no ENDI") for line, _ in self._conditions)
         for line in self._backslashes if self._is_version_3 else ():
             yield line, "a backslash in TEXT is an escape in A18 3.0, but not in 2.5; use DB"
 
-    def fit(self, value: int) -> int:
+    def wrap_integer(self, value: int) -> int:
         return value & 0xFFFF
 
     def byte(self, value: int) -> int:
         if 0xFF < value < 0xFF80:
-            self.complain(f"{value} is out of range for a byte: -128 to 255")
+            self.value_error(f"{value} is out of range for a byte: -128 to 255")
         return value & 0xFF
 
     def operand(self, depth: int) -> int:
@@ -95,34 +95,34 @@ class A18(Passes):
         if sign := self.take(_SIGN):
             if sign[0] == "(":
                 return self.bracketed("(", depth)
-            value = self.expression(_LEVEL_OF_SIGNS, self.deeper(depth))
-            return self.fit(-value) if sign[0] == "-" else value
+            value = self.expression(_LEVEL_OF_SIGNS, self.nested_depth(depth))
+            return self.wrap_integer(-value) if sign[0] == "-" else value
         if not (name := self.take(_NAME)):
             raise self.fault("a value is missing here")
         match name[0].upper():
             case "$":
-                return self.fit(self.address)
+                return self.wrap_integer(self.address)
             case "NOT":
-                return self.fit(~self.expression(_LEVEL_OF_NOT, self.deeper(depth)))
+                return self.wrap_integer(~self.expression(_LEVEL_OF_NOT, self.nested_depth(depth)))
             case "HIGH":
-                return self.expression(0, self.deeper(depth)) >> 8
+                return self.expression(0, self.nested_depth(depth)) >> 8
             case "LOW":
-                return self.expression(0, self.deeper(depth)) & 0xFF
-        return self._named(name[0])
+                return self.expression(0, self.nested_depth(depth)) & 0xFF
+        return self._name_value(name[0])
 
-    def _key(self, name: str) -> str | None:
+    def _symbol_key(self, name: str) -> str | None:
         return next((key for key in (name, f"{name}:") if self.is_defined(key)), None)
 
-    def _named(self, name: str) -> int:
+    def _name_value(self, name: str) -> int:
         """The later versions' forms are all names in 2.5, so a name that is defined comes first."""
-        if key := self._key(name):
-            return self.fit(self.look_up(key))  # a label may stand just past FFFF
+        if key := self._symbol_key(name):
+            return self.wrap_integer(self.look_up(key))  # a label may stand just past FFFF
         if name.upper() in REGISTERS:
             return REGISTERS[name.upper()]
         if _PREFIXED.fullmatch(name):
             self._is_version_3 |= self.is_last_pass  # until then, it may be a name further down
             return self.number(name[1:], _PREFIXES[name[0]])
-        if name.endswith((".0", ".1")) and (key := self._key(name[:-2])):
+        if name.endswith((".0", ".1")) and (key := self._symbol_key(name[:-2])):
             return self.look_up(key) >> 8 * int(name[-1]) & 0xFF
         return self.look_up(name)
 
@@ -132,18 +132,18 @@ class A18(Passes):
     def statement(self) -> None:
         is_on = not self._conditions or self._conditions[-1][1]
         label = "" if self.text[0] in " \t;\f" else self._word("a label")
-        operation = "" if self.is_done() else self._word("an instruction").upper()
+        operation = "" if self.at_end_of_line() else self._word("an instruction").upper()
         if label and (is_on or label.upper() == "ELSE"):
             self.check_label(label, label, operation)
         if operation in ("IF", "ELSE", "ENDI"):
             if label:
                 raise self.fault(f"{operation} takes no label")
-            self._condition(operation, bool(is_on))
+            self._conditional(operation, bool(is_on))
         elif is_on:
-            self._operate(operation, label)
+            self._dispatch(operation, label)
         else:
             return
-        self.finish()
+        self.expect_end_of_line()
 
     def _word(self, kind: str) -> str:
         if not (word := self.take(_NAME)):
@@ -157,13 +157,13 @@ class A18(Passes):
             raise self.fault("strings are ASCII; give other characters as numbers")
         return (string[1] or string[2] or "").encode()
 
-    def _condition(self, operation: str, is_on: bool) -> None:
+    def _conditional(self, operation: str, is_on: bool) -> None:
         if operation == "IF":
-            if len(self._conditions) >= _MOST_CONDITIONS:
-                raise FatalFault(f"IFs nest at most {_MOST_CONDITIONS} deep")
+            if len(self._conditions) >= _MAX_IF_DEPTH:
+                raise FatalSourceError(f"IFs nest at most {_MAX_IF_DEPTH} deep")
             self._conditions.append((self.line, None))
             if is_on:
-                self._conditions[-1] = (self.line, self.known() != 0)
+                self._conditions[-1] = (self.line, self.known_value() != 0)
             else:
                 self.at = len(self.text)
         elif not self._conditions:
@@ -173,18 +173,18 @@ class A18(Passes):
             if operation == "ELSE":
                 self._conditions.append((line, None if state is None else not state))
 
-    def _operate(self, operation: str, label: str) -> None:
+    def _dispatch(self, operation: str, label: str) -> None:
         name = label.removesuffix(":")
         if operation in ("EQU", "SET"):
             if not label:
                 raise self.fault(f"{operation} needs a name before it")
-            self.define(label, name, self.known(), variable=operation == "SET")
+            self.define(label, name, self.known_value(), variable=operation == "SET")
             return
         # These two give their label the new address.
         if operation == "ORG":
-            self.move(self.known(), is_origin=True)
+            self.set_address(self.known_value(), is_origin=True)
         elif operation == "PAGE":
-            self.move(self.fit(self.address + -self.address % 256))
+            self.set_address(self.wrap_integer(self.address + -self.address % 256))
         if label:
             self.define(label, name)
         if operation in MNEMONICS:
@@ -196,7 +196,7 @@ class A18(Passes):
         self._is_version_3 |= operation in ("DB", "DW", "DS", "CALL", "RETN")
         match operation:
             case "BYTE":
-                self.emit(bytes(map(self.byte, self._list())))
+                self.emit(bytes(map(self.byte, self._value_list())))
             case "DB":
                 self._bytes_and_text()
             case "CALL":
@@ -204,20 +204,20 @@ class A18(Passes):
             case "RETN":
                 self.emit(_RETURN)
             case "WORD" | "DW":
-                self.emit(b"".join(value.to_bytes(2, "big") for value in self._list()))
+                self.emit(b"".join(value.to_bytes(2, "big") for value in self._value_list()))
             case "TEXT":
                 while (text := self._string()) is not None:
                     if b"\\" in text:
                         self._backslashes.append(self.line)
                     self.emit(text)
-                    self.comma()
+                    self.take_comma()
             case "BLK" | "DS":
-                self.move(self.fit(self.address + self.known()))
+                self.set_address(self.wrap_integer(self.address + self.known_value()))
             case "LOAD":
-                self._load()
+                self._load_directive()
             case "CPU":
-                if self.known() != 1802:
-                    raise FatalFault("only the 1802's instructions are known; use CPU 1802")
+                if self.known_value() != 1802:
+                    raise FatalSourceError("only the 1802's instructions are known; use CPU 1802")
             case "INCL":
                 if (name := self._string()) is None:
                     raise self.fault("put the file's name in quotes")
@@ -225,33 +225,33 @@ class A18(Passes):
             case "TITL":
                 self.title = (self._string() or b"").decode()
             case "EJCT" | "END":
-                if not self.is_done():
+                if not self.at_end_of_line():
                     self.expression()
                 if operation == "END":
                     self.end(of_every_file=True)
             case _:
                 raise self.fault(f"{operation} is no instruction or directive of A18's")
 
-    def _list(self) -> Iterator[int]:
+    def _value_list(self) -> Iterator[int]:
         """A value that is left out before a comma is 0."""
         while True:
-            if self.comma():
+            if self.take_comma():
                 yield 0
                 continue
             yield self.expression()
-            if not self.comma():
+            if not self.take_comma():
                 return
 
     def _bytes_and_text(self) -> None:
         while True:
-            if self.comma():
+            if self.take_comma():
                 self.emit(b"\0")
                 continue
             if string := self.take(_ESCAPED_STRING):
                 self.emit(self._unescaped(string[0][1:-1]))
             else:
                 self.emit(bytes([self.byte(self.expression())]))
-            if not self.comma():
+            if not self.take_comma():
                 return
 
     def _unescaped(self, text: str) -> bytes:
@@ -270,12 +270,12 @@ class A18(Passes):
             raise self.fault("strings are ASCII; give other characters as numbers")
         return _ESCAPE.sub(character, text).encode("latin-1")
 
-    def _load(self) -> None:
+    def _load_directive(self) -> None:
         register = self.expression()
-        if not self.comma():
+        if not self.take_comma():
             raise self.fault("LOAD takes a register, a comma and a value")
         high, low = divmod(self.expression(), 256)
         if register > 15:
-            self.complain(f"{register} is out of range for a register: 0 to 15")
+            self.value_error(f"{register} is out of range for a register: 0 to 15")
         ldi, phi, plo = (MNEMONICS[name][0] for name in ("LDI", "PHI", "PLO"))
         self.emit(bytes([ldi, high, phi | register & 15, ldi, low, plo | register & 15]))

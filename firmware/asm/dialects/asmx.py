@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from ...errors import FirmwareError
 from ..opcodes import MNEMONICS
-from ..source import FatalFault, Line
-from .asmx_values import WORD, AsmxValues
+from ..source import FatalSourceError, Line
+from .asmx_expressions import WORD, AsmxExpressions
 
 _SPELLINGS = {
     "DB": "FCB BYTE DC.B DFB DEFB",
@@ -37,37 +37,37 @@ _FILE = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
 _DELIMITED = re.compile(r"([^\w\s])(.*?)\1(?!\1)", re.ASCII)
 _ARGUMENT = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^,;"']+){0,1000}""")
 _REPLACEABLE = re.compile(r";.*|\w[\w$]*| *## *|\\[0-9?]", re.ASCII)
-_LONGEST_EXPANSION = 4096  # characters
-_MOST_CONDITIONS = 256
+_MAX_EXPANSION_LENGTH = 4096  # characters
+_MAX_IF_DEPTH = 256
 
 
 @dataclass
-class _Macro:
+class _AsmxMacro:
     line: Line
     parameters: list[str]
     body: list[Line] = field(default_factory=list)
 
 
 @dataclass
-class _Condition:
+class _AsmxIfBlock:
     line: Line
     is_on: bool
     is_spent: bool  # no later branch can be on
     has_else: bool = False
 
 
-class Asmx(AsmxValues):
+class Asmx(AsmxExpressions):
     BARE_DIRECTIVES = ("ELSE", "EVEN", "REND")
 
-    def start(self) -> None:
+    def start_pass(self) -> None:
         self._last_label = self._routine = self._segment = ""
         self._segments: dict[str, tuple[int, int]] = {}
-        self._conditions: list[_Condition] = []
-        self._macros: dict[str, _Macro] = {}
-        self._recording: _Macro | None = None
+        self._conditions: list[_AsmxIfBlock] = []
+        self._macros: dict[str, _AsmxMacro] = {}
+        self._recording: _AsmxMacro | None = None
         self._uses = 0
 
-    def unfinished(self) -> Iterator[tuple[Line, str]]:
+    def unclosed_blocks(self) -> Iterator[tuple[Line, str]]:
         yield from ((condition.line, "this IF has no ENDIF") for condition in self._conditions)
         if self._recording:
             yield self._recording.line, "this MACRO has no ENDM"
@@ -86,12 +86,12 @@ class Asmx(AsmxValues):
         if label and not self._recording and (is_on or label.upper() == "ELSE"):
             self.check_label(label, label.upper(), word)
         if self._recording:
-            self._record(self._recording, operation, label)
+            self._record_macro_line(self._recording, operation, label)
         elif operation in ("IF", "ELSE", "ELSIF", "ENDIF"):
-            self._condition(operation)
+            self._conditional(operation)
         elif is_on:
-            self._operate(operation, label)
-            self.finish()
+            self._dispatch(operation, label)
+            self.expect_end_of_line()
 
     def _label(self) -> str:
         """It starts in column 1. Even one in a line that is skipped starts a new scope."""
@@ -104,48 +104,48 @@ class Asmx(AsmxValues):
         self.scope = self._routine or self._last_label
         return "" if not match else f"{self.scope}.{match[2]}" if match[1] else match[2]
 
-    def _record(self, macro: _Macro, operation: str, label: str) -> None:
+    def _record_macro_line(self, macro: _AsmxMacro, operation: str, label: str) -> None:
         if operation == "MACRO":
-            self.complain(f"the MACRO at {macro.line.path}:{macro.line.number} has no ENDM")
+            self.value_error(f"the MACRO at {macro.line.path}:{macro.line.number} has no ENDM")
         if operation != "ENDM":
             macro.body.append(self.line)
             return
         if label:
-            macro.body.append(self.expanded(self.line, label, self.line))
+            macro.body.append(self.macro_line(self.line, label, self.line))
         self._recording = None
-        self._refuse_operation_after("ENDM", but=macro)
+        self._reject_trailing_operation("ENDM", but=macro)
 
-    def _refuse_operation_after(self, operation: str, but: _Macro | None = None) -> None:
+    def _reject_trailing_operation(self, operation: str, but: _AsmxMacro | None = None) -> None:
         """asmx ignores the rest of such a line, where people name what it closes."""
         word = (self.peek(_OPERATION) or [""])[0].upper()
         is_name = self.is_defined(word) or (but is not None and self._macros.get(word) is but)
         if self.is_operation(word) and word not in ("IF", "MACRO") and not is_name:
-            self.complain(f"{operation} would drop this {word}; start a new line")
+            self.value_error(f"{operation} would drop this {word}; start a new line")
 
-    def _condition(self, operation: str) -> None:
+    def _conditional(self, operation: str) -> None:
         conditions = self._conditions
         if operation == "IF":
-            if len(conditions) >= _MOST_CONDITIONS:
-                raise FatalFault(f"IFs nest at most {_MOST_CONDITIONS} deep")
+            if len(conditions) >= _MAX_IF_DEPTH:
+                raise FatalSourceError(f"IFs nest at most {_MAX_IF_DEPTH} deep")
             is_dead = bool(conditions) and not conditions[-1].is_on
-            conditions.append(_Condition(self.line, False, is_dead))
+            conditions.append(_AsmxIfBlock(self.line, False, is_dead))
         elif not conditions:
             raise self.fault(f"{operation} has no IF before it")
         elif operation != "ENDIF" and conditions[-1].has_else:
             raise self.fault("this IF already has an ELSE")
         conditions[-1].has_else = operation == "ELSE"
         if operation in ("ELSE", "ENDIF"):
-            self._refuse_operation_after(operation)
+            self._reject_trailing_operation(operation)
         if operation == "ENDIF":
             conditions.pop()
         elif conditions[-1].is_spent:
             conditions[-1].is_on = False
         else:
-            is_on = operation == "ELSE" or self.known() != 0
+            is_on = operation == "ELSE" or self.known_value() != 0
             conditions[-1].is_on = conditions[-1].is_spent = is_on
-            self.finish()
+            self.expect_end_of_line()
 
-    def _operate(self, operation: str, label: str) -> None:
+    def _dispatch(self, operation: str, label: str) -> None:
         if operation in ("EQU", "SET"):
             if not label:
                 raise self.fault(f"{operation} needs a name before it")
@@ -156,7 +156,7 @@ class Asmx(AsmxValues):
             return
         # These give their label the new address.
         if operation == "ORG":
-            self.move(self.known(), is_origin=True)
+            self.set_address(self.known_value(), is_origin=True)
             self.offset = 0
         elif operation == "SEG":
             self._switch_segment((self.take(WORD) or [""])[0].upper())
@@ -182,7 +182,7 @@ class Asmx(AsmxValues):
             case "ASCIIC":
                 self.emit(bytes([self.byte(len(text := self.data(1)))]) + text)
             case "FCC":
-                self._delimited()
+                self._delimited_string()
             case "HEX":
                 while digits := self.take(WORD):
                     if not re.fullmatch("[0-9A-Fa-f]+", digits[0]) or len(digits[0]) % 2:
@@ -191,40 +191,40 @@ class Asmx(AsmxValues):
             case "DS" | "DS.W" | "DS.L":
                 self._reserve(_SIZES[operation])
             case "ALIGN" | "EVEN":
-                step = 2 if operation == "EVEN" else self.known()
+                step = 2 if operation == "EVEN" else self.known_value()
                 if step <= 0 or step & step - 1:
                     raise self.fault(f"ALIGN takes a power of two, not {step}")
-                self.move(self.address + -self.address % step)
+                self.set_address(self.address + -self.address % step)
             case "RORG" | "REND":
                 place = self.address + self.offset
-                self.move(self.known() if operation == "RORG" else place)
+                self.set_address(self.known_value() if operation == "RORG" else place)
                 self.offset = place - self.address
             case _:
-                self._control(operation)
+                self._control_directive(operation)
 
-    def _control(self, operation: str) -> None:
+    def _control_directive(self, operation: str) -> None:
         match operation:
             case "INCLUDE":
-                self.include(self._file())
+                self.include(self._file_name())
             case "INCBIN":
                 try:
-                    self.emit(self.sources.binary(self.find(self._file())))
+                    self.emit(self.sources.binary(self.find_include(self._file_name())))
                 except FirmwareError as error:
-                    raise FatalFault(str(error)) from None
+                    raise FatalSourceError(str(error)) from None
             case "END":
-                if not self.is_done():
+                if not self.at_end_of_line():
                     self.expression()
                 self.end(of_every_file=False)
             case "CPU":
                 if (self.take(WORD) or [""])[0] != "1802":
-                    raise FatalFault("this source is for another processor than the 1802")
+                    raise FatalSourceError("this source is for another processor than the 1802")
             case "SUBR":
                 self._routine = (self.take(WORD) or [""])[0]
             case "LIST":
                 self.take(WORD)
             case "ASSERT":
                 if not self.expression():
-                    self.complain("this assertion is false")
+                    self.value_error("this assertion is false")
             case "ERROR":
                 raise self.fault(self.text[self.at :].strip() or "ERROR")
             case "ENDM":
@@ -234,49 +234,49 @@ class Asmx(AsmxValues):
                     f"{operation} is no instruction or macro; labels start in column 1"
                 )
 
-    def _file(self) -> str:
+    def _file_name(self) -> str:
         if not (name := self.take(_FILE)):
             raise self.fault("a file's name is missing")
         return re.sub(r"\\\\", "/", name[1] or name[2] or name[3] or "")
 
-    def _delimited(self) -> None:
+    def _delimited_string(self) -> None:
         if not (first := self.take(_DELIMITED)):
             raise self.fault("FCC takes text between two of the same sign, as in /text/")
-        self.emit(self.ascii(first[2]).replace(2 * first[1], first[1]).encode())
-        if self.comma():
-            is_text = not self.is_done() and self.text[self.at] == first[1]
+        self.emit(self.check_ascii(first[2]).replace(2 * first[1], first[1]).encode())
+        if self.take_comma():
+            is_text = not self.at_end_of_line() and self.text[self.at] == first[1]
             raise self.fault(f"put the {'text' if is_text else 'bytes'} that follow on a new line")
 
     def _reserve(self, size: int) -> None:
-        count = self.known()
-        if not self.comma():
-            self.move(self.address + count * size)
+        count = self.known_value()
+        if not self.take_comma():
+            self.set_address(self.address + count * size)
         elif 0 <= count <= 0x10000:
-            self.emit(self.item(size, self.expression()) * count)
+            self.emit(self.encode_item(size, self.expression()) * count)
         else:
             raise self.fault(f"{count} is out of range; use 0 to $FFFF")
 
     def _switch_segment(self, name: str) -> None:
         self._segments[self._segment], self._segment = (self.address, self.offset), name
         address, self.offset = self._segments.get(name, (0, 0))
-        self.move(address, is_origin=True)
+        self.set_address(address, is_origin=True)
 
     def _define_macro(self, name: str) -> None:
-        self._recording = macro = _Macro(self.line, [])
+        self._recording = macro = _AsmxMacro(self.line, [])
         if not name:
             name = (self.take(WORD) or [""])[0]
-            self.comma()
+            self.take_comma()
         while parameter := self.take(WORD):
             macro.parameters.append(parameter[0].upper())
-            self.comma()
+            self.take_comma()
         if not name or self._macros.setdefault(name.upper(), macro) is not macro:
             raise self.fault("a macro needs a name of its own")
 
-    def _expand(self, macro: _Macro) -> None:
+    def _expand(self, macro: _AsmxMacro) -> None:
         arguments: list[str] = []
-        while not self.is_done():
+        while not self.at_end_of_line():
             arguments.append((self.take(_ARGUMENT) or [""])[0].strip(" \t"))
-            if not self.comma():
+            if not self.take_comma():
                 break
         if len(arguments) > len(macro.parameters):
             raise self.fault(
@@ -292,9 +292,13 @@ class Asmx(AsmxValues):
             parts = [
                 words.get(part.strip().upper(), part) for part in _REPLACEABLE.findall(line.text)
             ]
-            if sum(map(len, parts)) > len(line.text) + _LONGEST_EXPANSION:
-                raise FatalFault(f"a line of this macro grows by over {_LONGEST_EXPANSION} letters")
+            if sum(map(len, parts)) > len(line.text) + _MAX_EXPANSION_LENGTH:
+                raise FatalSourceError(
+                    f"a line of this macro grows by over {_MAX_EXPANSION_LENGTH} letters"
+                )
             rest = iter(parts)
-            return self.expanded(line, _REPLACEABLE.sub(lambda _: next(rest), line.text), self.line)
+            return self.macro_line(
+                line, _REPLACEABLE.sub(lambda _: next(rest), line.text), self.line
+            )
 
-        self.enter(iter([expand(line) for line in macro.body]))
+        self.push_lines(iter([expand(line) for line in macro.body]))

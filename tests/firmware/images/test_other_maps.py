@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from studio2.cli import main
 from studio2.firmware import Cartridge, FirmwareError, load_cartridge, load_system_rom
+from studio2.firmware.cartridge import checksum
 from studio2.firmware.errors import FirmwareWarning
 from studio2.firmware.images import checksums
-from studio2.firmware.images.cartridge import checksum
 from studio2.firmware.images.roms import load_roms
 from studio2.sim import Machine, SimulationError
 from tests.installed import ROOT

@@ -1,7 +1,7 @@
 """Runs little bytecode cartridges on the gateware."""
 
 from studio2.firmware import Cartridge, load_system_rom
-from studio2.firmware.images.cartridge import paginate
+from studio2.firmware.cartridge import paginate
 from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim.config import make_config
 from studio2.sim.engine.ports import Event

@@ -8,9 +8,10 @@ import pytest
 from studio2.cli import main
 from studio2.firmware import Cartridge, FirmwareError, assemble, load_cartridge
 from studio2.firmware.asm import bytecode
-from studio2.firmware.asm.follow import follow
-from studio2.firmware.images.builtin_roms import builtin_program, bytecode_names
-from studio2.firmware.images.cartridge import paginate, split_pages
+from studio2.firmware.asm.assemble import bytecode_names
+from studio2.firmware.asm.disassemble_bytecode import disassemble_bytecode
+from studio2.firmware.cartridge import paginate, split_pages
+from studio2.firmware.images.builtin_roms import builtin_program
 from studio2.sim import Machine
 from tests.installed import ROOT
 
@@ -99,7 +100,7 @@ def test_any_cartridge_assembles_back_from_its_bytecode(build, seed):
     for at in range(0, 512, 2):  # so that most jumps stay inside it
         image[at] = image[at] & 0xF1 | 4 if image[at] < 0x30 else image[at]
     pages = split_pages(bytes(image), 4)
-    assert paginate(build(follow(Cartridge(pages), "studio2")).memory) == pages
+    assert paginate(build(disassemble_bytecode(Cartridge(pages), "studio2")).memory) == pages
 
 
 def test_disassembly_tells_the_two_languages_and_data_apart(source, capsys):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from studio2.firmware import Cartridge
-from studio2.firmware.images.cartridge import split_pages
+from studio2.firmware.cartridge import split_pages
 from studio2.firmware.images.roms import load_roms
 from studio2.sim import Machine
 from tests.installed import optional

@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from studio2.firmware import load_cartridge
-from studio2.firmware.images.cartridge import checksum
+from studio2.firmware.cartridge import checksum
 from studio2.sim import SimulationError
 from studio2.sim.play.card import OURS, UNKNOWN, Card
 from studio2.sim.play.key_labels import PLACEHOLDER

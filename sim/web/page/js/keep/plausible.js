@@ -1,4 +1,4 @@
-// Tells a raw cartridge from other bytes by its first bytecode, as firmware/images/plausible.py does.
+// Tells a raw cartridge from other bytes by its first bytecode, as firmware/images/raw_detection.py does.
 
 import { hex } from "../text.js";
 

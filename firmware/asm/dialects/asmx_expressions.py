@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from ..expression import ASMX_BINARY, UNARY
 from ..opcodes import REGISTERS
-from .passes import Operators, Passes
+from .base import DialectAssembler, Operators
 
 WORD = re.compile(r"\w[\w$]*", re.ASCII)
 _PREFIXED = re.compile(r"%[ \t]*(\w+)|\$([0-9A-Fa-f][\w$]*)", re.ASCII)
@@ -30,7 +30,7 @@ def _shift_count(count: int) -> int:
     return count
 
 
-class AsmxValues(Passes, ABC):
+class AsmxExpressions(DialectAssembler, ABC):
     OPERATOR = re.compile(r"<[<=]?|>[>=]?|==?|!=|&&?|\|\|?|[-+*/%^]")
     BINARY: ClassVar[Operators] = {
         **ASMX_BINARY,
@@ -43,7 +43,7 @@ class AsmxValues(Passes, ABC):
 
     scope = ""  #: The label that owns names that start with a dot.
 
-    def fit(self, value: int) -> int:
+    def wrap_integer(self, value: int) -> int:
         return (value + (1 << 31)) % (1 << 32) - (1 << 31)
 
     def byte(self, value: int) -> int:
@@ -67,7 +67,7 @@ class AsmxValues(Passes, ABC):
         if digits := self.take(_PREFIXED):
             return self.number(digits[1], 2) if digits[1] else self.number(digits[2], 16)
         if characters := self.take(_CHARACTERS):
-            return self.fit(int.from_bytes(self._bytes(characters[1], "'")[-4:], "big"))
+            return self.wrap_integer(int.from_bytes(self._bytes(characters[1], "'")[-4:], "big"))
         if test := self.take(_DEFINED):
             raise self.fault(
                 f"{test[0]} gives asmx's two passes different answers; test a constant"
@@ -79,7 +79,7 @@ class AsmxValues(Passes, ABC):
         if sign[0] in "([":
             return self.bracketed(sign[0], depth)
         if sign[0] in UNARY:
-            return self.fit(UNARY[sign[0]](self.operand(self.deeper(depth))))
+            return self.wrap_integer(UNARY[sign[0]](self.operand(self.nested_depth(depth))))
         return self.address
 
     def _word(self, word: str) -> int:
@@ -97,14 +97,14 @@ class AsmxValues(Passes, ABC):
             return chr(int(match[1], 16)) if match[1] else _ESCAPES.get(match[2], match[2] or quote)
 
         escape = rf"\\x([0-9A-Fa-f]{{2}})|\\(.)|{quote}{quote}"
-        return re.sub(escape, replacement, self.ascii(text)).encode("latin-1")
+        return re.sub(escape, replacement, self.check_ascii(text)).encode("latin-1")
 
-    def ascii(self, text: str) -> str:
+    def check_ascii(self, text: str) -> str:
         if not text.isascii():
             raise self.fault("strings are ASCII; give other characters as numbers")
         return text
 
-    def item(self, size: int, value: int) -> bytes:
+    def encode_item(self, size: int, value: int) -> bytes:
         return (self.byte(value) if size == 1 else value % (1 << 8 * size)).to_bytes(size, "big")
 
     def data(self, size: int, *, reverse: bool = False) -> bytes:
@@ -115,6 +115,6 @@ class AsmxValues(Passes, ABC):
                 text = self._bytes(string[0][1:-1], string[0][0])
                 found += text + bytes(-len(text) % size)
             else:
-                found += self.item(size, self.expression())[:: -1 if reverse else 1]
-            if not self.comma():
+                found += self.encode_item(size, self.expression())[:: -1 if reverse else 1]
+            if not self.take_comma():
                 return found

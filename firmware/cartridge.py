@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from studio2.hdl.spec import CARTRIDGE_PAGES, PAGE_SIZE
 
-from ..errors import FirmwareError
+from .errors import FirmwareError
 
 CARTRIDGE_START = CARTRIDGE_PAGES[0] * PAGE_SIZE  # holds a word that says where it starts
 ERASED = 0xFF
+_MAX_TITLE_LENGTH = 31
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Cartridge:
                 )
             if len(contents) != PAGE_SIZE:
                 raise FirmwareError(f"page {page:02X} has {len(contents)} bytes, not {PAGE_SIZE}")
+
+
+def stored_title(title: str) -> str:
+    """As much of it as a .st2 header holds."""
+    return title[:_MAX_TITLE_LENGTH].encode("ascii", "replace").decode()
 
 
 def paginate(memory: Mapping[int, int]) -> dict[int, bytes]:

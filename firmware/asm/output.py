@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from studio2.hdl.spec import PAGE_SIZE, RomLayout
 
-from ..images.rom_layouts import address_ranges
-from .program import Assembly, Placed
-from .source import Fault, Line, Report
+from ..rom_layouts import address_ranges
+from .program import AssembledLine, Assembly
+from .source import Diagnostics, Line, SourceError
 
 _ADDRESSES = 0x10000
 _LISTED_BYTES = 4  # to a line
 _OTHER_MACHINE = "; for another machine, use `studio2 asm --full-memory`"
 
 
-def place(assembly: Assembly, report: Report, console: RomLayout | None) -> dict[int, int]:
+def build_memory(
+    assembly: Assembly, report: Diagnostics, console: RomLayout | None
+) -> dict[int, int]:
     """With no `console`, any address may be filled."""
     if console is None:
         pages, rom_layout = set(range(_ADDRESSES // PAGE_SIZE)), "memory ends at FFFF"
@@ -54,21 +56,21 @@ def place(assembly: Assembly, report: Report, console: RomLayout | None) -> dict
                 message = f"the zeros from {address:04X} only reserve room: {rom_layout}"
             else:
                 message = f"{address:04X} is not in ROM, so move this or use DS: {rom_layout}"
-            (report.warn if is_harmless else report.error)(line, Fault(message))
+            (report.warn if is_harmless else report.error)(line, SourceError(message))
     return memory
 
 
-def _is_padding(item: Placed) -> bool:
+def _is_padding(item: AssembledLine) -> bool:
     size = len(item.code)
     return not item.mnemonic and size > 2 and item.code in (bytes(size), b"\xff" * size)
 
 
-def _within_memory(item: Placed) -> bytes:
+def _within_memory(item: AssembledLine) -> bytes:
     """And one byte beyond it, to complain of."""
     return item.code[: max(0, _ADDRESSES - item.address) + 1]
 
 
-def list_lines(item: Placed) -> Iterator[str]:
+def listing_lines(item: AssembledLine) -> Iterator[str]:
     line, code = item.line, _within_memory(item)
     text = f"{line.number:5}{'+' if line.caller else ' '} {line.text}"
     for offset in range(0, len(code) or 1, _LISTED_BYTES):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from .source import Fault, Line, Report
+from .source import Diagnostics, Line, SourceError
 
 _WORDS = re.compile(r"\s*([\w.#]+)\s*:?\s*([\w.=]*)")
 # Some editors start a new line at these. We do not, so a comment goes on past them.
@@ -24,21 +24,23 @@ def check_after_end(
     end: Line,
     rest: Iterable[Line],
     is_operation: IsOperation,
-    report: Report,
-    doubt: str | None = None,
+    report: Diagnostics,
+    advice: str | None = None,
 ) -> None:
-    """Warns of text after an END. Code there is an error, given a `doubt` that END is meant."""
-    if (key := (end.path, end.number, doubt is None)) in report.checked_ends:
+    """Warns of text after an END. Code there is an error, given a `advice` that END is meant."""
+    if (key := (end.path, end.number, advice is None)) in report.checked_ends:
         return
     report.checked_ends.add(key)
     unread = filter(_has_text, rest)
     if (first := next(unread, None)) is None:
         return
-    for line in chain([first], unread) if doubt else ():
+    for line in chain([first], unread) if advice else ():
         if looks_like_code(line.text, is_operation):
-            raise Fault(f"this END would drop the code at {line.path}:{line.number}; {doubt}")
+            raise SourceError(
+                f"this END would drop the code at {line.path}:{line.number}; {advice}"
+            )
     message = f"all from {first.path}:{first.number} is ignored, because of this END"
-    report.warn(end, Fault(f"{message}; remove one or the other"))
+    report.warn(end, SourceError(f"{message}; remove one or the other"))
 
 
 def _has_text(line: Line) -> bool:
@@ -51,7 +53,7 @@ def check_comment(text: str, is_operation: IsOperation) -> None:
     if not text.isprintable() and _BREAK_IN_COMMENT.search(text) and (code := _COMMENT.match(text)):
         for part in _BREAK_IN_COMMENT.split(text[code.end() :])[1:]:
             if looks_like_code(part, is_operation):
-                raise Fault(
+                raise SourceError(
                     f"{part.strip()[:20]!r} is part of a comment, since the character before it "
                     "does not end a line; replace that with a line break"
                 )

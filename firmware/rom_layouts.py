@@ -2,7 +2,7 @@
 
 from studio2.hdl.spec import ROM_LAYOUTS, RomLayout
 
-from ..errors import FirmwareError
+from .errors import FirmwareError
 
 
 def rom_layout_of(console: str) -> RomLayout:

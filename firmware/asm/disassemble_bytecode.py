@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from studio2.hdl.spec import PAGE_SIZE
 
+from ..cartridge import CARTRIDGE_START, Cartridge
 from ..errors import FirmwareError
-from ..images.builtin_roms import bytecode_names
-from ..images.cartridge import CARTRIDGE_START, Cartridge
 from . import bytecode, disassemble
+from .assemble import bytecode_names
 from .instruction import Instruction
 
 _DATA_BYTES = 4  # to a line
@@ -16,10 +16,10 @@ _SEP_R4 = b"\xd4"
 _BYTECODE_ENDS, _BYTECODE_SKIPS = ("goto", "return", "db"), ("when", "when_same")
 _MACHINE_ENDS = ("br", "lbr", "skp", "lskp", "sep", "ret", "dis", "db")
 
-_Place = tuple[int, bool]  # an address, and whether it holds bytecode
+_CodeAddress = tuple[int, bool]  # an address, and whether it holds bytecode
 
 
-def follow(cartridge: Cartridge, console: str) -> str:
+def disassemble_bytecode(cartridge: Cartridge, console: str) -> str:
     """Source that assembles to the same pages. All that is not reached is shown as data."""
     first = CARTRIDGE_START // PAGE_SIZE
     if first not in cartridge.pages or min(cartridge.pages) < first:
@@ -33,14 +33,14 @@ def follow(cartridge: Cartridge, console: str) -> str:
     }
     found: dict[int, Instruction] = {}
     taken: set[int] = set()
-    _reach(memory, (CARTRIDGE_START, True), found, taken)
-    found |= _data(memory, taken, {each.target for each in found.values()})
+    _mark_reachable(memory, (CARTRIDGE_START, True), found, taken)
+    found |= _data_rows(memory, taken, {each.target for each in found.values()})
     names = bytecode.entry_points(bytecode_names())
-    return disassemble.as_source(cartridge, console, dict(sorted(found.items())), names)
+    return disassemble.format_source(cartridge, console, dict(sorted(found.items())), names)
 
 
-def _reach(
-    memory: Mapping[int, int], start: _Place, found: dict[int, Instruction], taken: set[int]
+def _mark_reachable(
+    memory: Mapping[int, int], start: _CodeAddress, found: dict[int, Instruction], taken: set[int]
 ) -> None:
     """Bytecode that follows a `native` is left out if that machine code is not seen to return."""
     waiting, after_calls = [start], list[tuple[int, int]]()
@@ -52,12 +52,12 @@ def _reach(
             if taken.isdisjoint(span):
                 found[address] = instruction
                 taken.update(span)
-                waiting += _next(address, instruction, is_bytecode)
+                waiting += _successors(address, instruction, is_bytecode)
                 if instruction.mnemonic == "native":
                     after_calls.append((instruction.target or 0, span.stop))
         while after_calls and not waiting:
             routine, after = after_calls.pop()
-            waiting += [(after, True)] * _returns(memory, routine)
+            waiting += [(after, True)] * _can_return(memory, routine)
 
 
 def _decode(memory: Mapping[int, int], address: int, is_bytecode: bool) -> Instruction:
@@ -66,7 +66,9 @@ def _decode(memory: Mapping[int, int], address: int, is_bytecode: bool) -> Instr
     return (bytecode.decode if is_bytecode else disassemble.decode)(address, code)
 
 
-def _next(address: int, instruction: Instruction, is_bytecode: bool) -> Iterator[_Place]:
+def _successors(
+    address: int, instruction: Instruction, is_bytecode: bool
+) -> Iterator[_CodeAddress]:
     """The likeliest comes last."""
     name, after = instruction.mnemonic, address + len(instruction.code)
     if instruction.target is not None and name != "point":
@@ -79,7 +81,7 @@ def _next(address: int, instruction: Instruction, is_bytecode: bool) -> Iterator
         yield after, is_bytecode
 
 
-def _returns(memory: Mapping[int, int], routine: int) -> bool:
+def _can_return(memory: Mapping[int, int], routine: int) -> bool:
     """Whether it can reach SEP R4 with R4 as it found it. The system ROM's routines all do."""
     waiting, seen = [routine], set[int]()
     while waiting:
@@ -89,11 +91,11 @@ def _returns(memory: Mapping[int, int], routine: int) -> bool:
             if instruction.code == _SEP_R4:
                 return True
             if instruction.text() not in ("plo r4", "phi r4"):
-                waiting += (place for place, _ in _next(address, instruction, False))
+                waiting += (place for place, _ in _successors(address, instruction, False))
     return routine not in memory
 
 
-def _data(
+def _data_rows(
     memory: Mapping[int, int], taken: set[int], labelled: set[int | None]
 ) -> dict[int, Instruction]:
     rows: dict[int, bytearray] = {}

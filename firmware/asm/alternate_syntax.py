@@ -6,8 +6,8 @@ Only a form that would otherwise be an error belongs here, so that no source cha
 import re
 
 #: These are not reserved: a label or a macro may have the same name.
-OTHER_DIRECTIVES = {"BYTE": "DB", "WORD": "DW", "CPU": "CPU", "PROCESSOR": "CPU"}
-OTHER_DIRECTIVES |= {f".{name}": ours for name, ours in OTHER_DIRECTIVES.items()}
+DIRECTIVE_ALIASES = {"BYTE": "DB", "WORD": "DW", "CPU": "CPU", "PROCESSOR": "CPU"}
+DIRECTIVE_ALIASES |= {f".{name}": ours for name, ours in DIRECTIVE_ALIASES.items()}
 
 _STAR_COMMENT = re.compile(r"\*(?!\s*=)")  # `*= $400` would set the address
 _BARE_INCLUDE = re.compile(r"(\s*[.#]?)include\s+([^\s\"';=:][^\s;]*)\s*(?:;.*)?", re.IGNORECASE)
@@ -18,7 +18,7 @@ _DEFINE = re.compile(
 )
 
 
-def in_our_words(text: str, *, is_in_macro: bool) -> str:
+def normalize_line(text: str, *, is_in_macro: bool) -> str:
     """In a macro's body, a bare name after INCLUDE may be a parameter."""
     text = text.lstrip("\f")  # a page break takes no column
     if _STAR_COMMENT.match(text):

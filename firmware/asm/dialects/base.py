@@ -11,10 +11,19 @@ from typing import ClassVar
 
 from ...errors import FirmwareError
 from ..expression import MAX_NESTING
-from ..opcodes import MNEMONICS, Operand, with_operand
-from ..program import Assembly, Placed
-from ..source import MAX_LINE_TOKENS, Budget, FatalFault, Fault, Line, Report, Sources, Token
-from ..unread import check_after_end, check_comment
+from ..ignored_code import check_after_end, check_comment
+from ..opcodes import MNEMONICS, OperandKind, encode_instruction
+from ..program import AssembledLine, Assembly
+from ..source import (
+    MAX_LINE_TOKENS,
+    Diagnostics,
+    FatalSourceError,
+    Line,
+    SourceError,
+    SourceFiles,
+    Token,
+    WorkBudget,
+)
 
 Operators = Mapping[str, tuple[int, Callable[[int, int], int]]]
 
@@ -24,7 +33,7 @@ _ADDRESSES = 0x10000
 
 
 @dataclass
-class _Symbol:
+class _PassSymbol:
     name: str
     value: int
     line: Line
@@ -33,16 +42,16 @@ class _Symbol:
     in_pass: int  # the last that defined it
 
 
-class Passes(ABC):
+class DialectAssembler(ABC):
     """A subclass reads one line at a time, from `self.text` at `self.at`."""
 
     OPERATOR: ClassVar[re.Pattern[str]]
     BINARY: ClassVar[Operators]  #: Each with its level; a higher one binds tighter.
     BARE_DIRECTIVES: ClassVar[tuple[str, ...]]  #: Those that need no operand.
 
-    def __init__(self, report: Report, sources: Sources) -> None:
+    def __init__(self, report: Diagnostics, sources: SourceFiles) -> None:
         self._report, self.sources = report, sources
-        self._symbols: dict[str, _Symbol] = {}
+        self._symbols: dict[str, _PassSymbol] = {}
         self._used: set[str] = set()
         self._pass = 0
         self.text, self.at = "", 0
@@ -54,51 +63,51 @@ class Passes(ABC):
 
     def assemble(self, path: Path) -> Assembly:
         for self._pass in (1, 2):
-            self._run(path)
+            self._run_pass(path)
         symbols = self._symbols.values()
         labels = {symbol.value: symbol.name for symbol in reversed(symbols) if symbol.is_label}
         values = {symbol.name: symbol.value for symbol in symbols}
         return Assembly(self._placed, values, labels, self.title, may_overlap=True)
 
-    def _run(self, path: Path) -> None:
+    def _run_pass(self, path: Path) -> None:
         self.address = self.offset = 0  #: Bytes go to their sum.
-        self._placed: list[Placed] = []
-        self._budget = Budget(self.sources.most_work)
-        self.reading: list[Iterator[Line]] = [self.sources.lines(path)]
+        self._placed: list[AssembledLine] = []
+        self._budget = WorkBudget(self.sources.max_work)
+        self.line_stack: list[Iterator[Line]] = [self.sources.lines(path)]
         self._folder = path.parent
-        self.start()
-        while self.reading:
-            if (line := next(self.reading[-1], None)) is None:
-                self.reading.pop()
+        self.start_pass()
+        while self.line_stack:
+            if (line := next(self.line_stack[-1], None)) is None:
+                self.line_stack.pop()
             else:
-                self._read(line)
+                self._assemble_line(line)
         if self._pass == 2:
-            for line, message in self.unfinished():
-                self._report.error(line, Fault(message))
+            for line, message in self.unclosed_blocks():
+                self._report.error(line, SourceError(message))
 
-    def _read(self, line: Line) -> None:
+    def _assemble_line(self, line: Line) -> None:
         self.line, self.text, self.at = line, line.text, 0
         self._code, self._is_moved, self._tokens = bytearray(), False, 0
         self._mnemonic, self._has_complained = "", False
         self.is_known = True  #: No name so far in the line is defined further down.
         try:
-            self._budget.spend(1 + len(line.text) // 80)
+            self._budget.charge(1 + len(line.text) // 80)
             if line.text:
                 self.statement()
                 check_comment(line.text, self.is_operation)
-            self._budget.spend(self._tokens + len(self._code) // 80)
-        except Fault as fault:
-            if self._pass == 2 or isinstance(fault, FatalFault):
+            self._budget.charge(self._tokens + len(self._code) // 80)
+        except SourceError as fault:
+            if self._pass == 2 or isinstance(fault, FatalSourceError):
                 self._report.error(line, fault)
         if self._pass == 2:
             place = self.address + self.offset
             self._placed.append(
-                Placed(line, place, bytes(self._code), self._is_moved, self._mnemonic)
+                AssembledLine(line, place, bytes(self._code), self._is_moved, self._mnemonic)
             )
         self.address += len(self._code)
 
     @abstractmethod
-    def start(self) -> None:
+    def start_pass(self) -> None:
         """Begins a pass."""
 
     @abstractmethod
@@ -109,7 +118,7 @@ class Passes(ABC):
         """Whether a word in capitals is an instruction, a directive or a macro."""
 
     @abstractmethod
-    def unfinished(self) -> Iterator[tuple[Line, str]]:
+    def unclosed_blocks(self) -> Iterator[tuple[Line, str]]:
         """The faults that show only at the end of the source, such as an IF that is still open."""
 
     @abstractmethod
@@ -117,7 +126,7 @@ class Passes(ABC):
         """One value, with any operator before it."""
 
     @abstractmethod
-    def fit(self, value: int) -> int:
+    def wrap_integer(self, value: int) -> int:
         """A result, cut down to the dialect's own integers."""
 
     @abstractmethod
@@ -133,26 +142,26 @@ class Passes(ABC):
         return match
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return None if self.is_done() else pattern.match(self.text, self.at)
+        return None if self.at_end_of_line() else pattern.match(self.text, self.at)
 
-    def is_done(self) -> bool:
+    def at_end_of_line(self) -> bool:
         """Skips blanks and any comment."""
         blanks = _BLANKS.match(self.text, self.at)
         assert blanks
         self.at = blanks.end()
         return self.at == len(self.text)
 
-    def comma(self) -> bool:
+    def take_comma(self) -> bool:
         return self.take(_COMMA) is not None
 
-    def finish(self) -> None:
-        if not self.is_done():
+    def expect_end_of_line(self) -> None:
+        if not self.at_end_of_line():
             raise self.fault(f"unexpected {self.text[self.at :][:20]!r}; is a ';' missing?")
 
-    def fault(self, message: str) -> Fault:
-        return Fault(message, Token("", "", self.at + 1))
+    def fault(self, message: str) -> SourceError:
+        return SourceError(message, Token("", "", self.at + 1))
 
-    def complain(self, message: str) -> None:
+    def value_error(self, message: str) -> None:
         """An error that depends on a value. The line keeps its size, so later labels stay right."""
         if self._pass == 2 and not self._has_complained:  # the rest would follow from the first
             self._has_complained = True
@@ -175,28 +184,28 @@ class Passes(ABC):
         is_whole = self.needs_no_operand(word)
         if operation:  # as in `br add`
             names = (name.upper().removesuffix(":") for name in self._symbols)
-            is_meant = not is_whole and self.is_done() and operation in names
+            is_meant = not is_whole and self.at_end_of_line() and operation in names
         else:
             is_meant = is_whole
         if is_meant:
-            self.complain(
+            self.value_error(
                 f"{label} is in column 1, so it is a label, which nothing uses; "
                 "indent it, or add a colon"
             )
 
     def needs_no_operand(self, word: str) -> bool:
         """Whether a line with only this operation would have an effect."""
-        return word in self.BARE_DIRECTIVES or MNEMONICS.get(word, (0, None))[1] is Operand.NONE
+        return word in self.BARE_DIRECTIVES or MNEMONICS.get(word, (0, None))[1] is OperandKind.NONE
 
     def end(self, *, of_every_file: bool) -> None:
-        rest = self.reading.pop()
-        outer = self.reading[::-1] if of_every_file else []
+        rest = self.line_stack.pop()
+        outer = self.line_stack[::-1] if of_every_file else []
         if of_every_file:
-            self.reading.clear()
+            self.line_stack.clear()
         if self._pass == 2:
             check_after_end(self.line, rest, self.is_operation, self._report)
-            doubt = "it ends the whole source, so remove it from the included file"
-            check_after_end(self.line, chain(*outer), self.is_operation, self._report, doubt)
+            advice = "it ends the whole source, so remove it from the included file"
+            check_after_end(self.line, chain(*outer), self.is_operation, self._report, advice)
 
     # Values
 
@@ -207,18 +216,18 @@ class Passes(ABC):
             level, apply = self.BINARY[sign[0].upper()]
             right = self.expression(level, depth)
             try:
-                value = self.fit(apply(value, right))
+                value = self.wrap_integer(apply(value, right))
             except (ZeroDivisionError, ValueError):
-                self.complain(f"cannot work out {value} {sign[0]} {right}")
+                self.value_error(f"cannot work out {value} {sign[0]} {right}")
         return value
 
-    def deeper(self, depth: int) -> int:
+    def nested_depth(self, depth: int) -> int:
         if depth >= MAX_NESTING:
             raise self.fault(f"expressions nest at most {MAX_NESTING} deep; name a part")
         return depth + 1
 
     def bracketed(self, opening: str, depth: int) -> int:
-        value = self.expression(0, self.deeper(depth))
+        value = self.expression(0, self.nested_depth(depth))
         if not self.take(_CLOSING[opening]):
             raise self.fault(f"this {opening} is never closed")
         return value
@@ -226,7 +235,7 @@ class Passes(ABC):
     def number(self, digits: str, base: int) -> int:
         if not re.fullmatch(f"[{'0123456789ABCDEF'[:base]}]{{1,255}}", digits.upper()):
             raise self.fault(f"{digits[:20]!r} is not a number in base {base}")
-        return self.fit(int(digits, base))
+        return self.wrap_integer(int(digits, base))
 
     def is_defined(self, key: str, *, above: bool = False) -> bool:
         return key in self._symbols and (not above or self._symbols[key].in_pass == self._pass)
@@ -235,11 +244,11 @@ class Passes(ABC):
         self._used.add(key)
         self.is_known &= self.is_defined(key, above=True)
         if key not in self._symbols:
-            self.complain(f"unknown name {key}; define it or correct the spelling")
+            self.value_error(f"unknown name {key}; define it or correct the spelling")
             return 0
         return self._symbols[key].value
 
-    def known(self) -> int:
+    def known_value(self) -> int:
         """An expression that decides where later lines go."""
         value = self.expression()
         if not self.is_known:
@@ -251,12 +260,14 @@ class Passes(ABC):
     ) -> None:
         """A label, if there is no value. A name may be defined again, but only as the same."""
         is_label, value = value is None, self.address if value is None else value
-        old = self._symbols.setdefault(key, _Symbol(name, value, self.line, is_label, variable, 0))
+        old = self._symbols.setdefault(
+            key, _PassSymbol(name, value, self.line, is_label, variable, 0)
+        )
         if old.value != value and not (variable and old.is_variable):
             if old.in_pass == self._pass:
-                self.complain(f"{name} is already defined at {old.line.path}:{old.line.number}")
+                self.value_error(f"{name} is already defined at {old.line.path}:{old.line.number}")
             elif not self._report.errors:  # or else an earlier fault has moved it
-                self.complain(f"{name} depends on a name further down; define that earlier")
+                self.value_error(f"{name} depends on a name further down; define that earlier")
         else:
             old.value = value
         old.in_pass, old.is_label = self._pass, old.is_label or is_label
@@ -266,9 +277,9 @@ class Passes(ABC):
     def emit(self, data: bytes) -> None:
         self._code += data
         if len(self._code) > _ADDRESSES:
-            raise FatalFault("this line has over 64 KB of data")
+            raise FatalSourceError("this line has over 64 KB of data")
 
-    def move(self, address: int, *, is_origin: bool = False) -> None:
+    def set_address(self, address: int, *, is_origin: bool = False) -> None:
         if not 0 <= address <= _ADDRESSES:
             raise self.fault(f"the address {address:X} is outside the 64 KB")
         self.address, self._is_moved = address, is_origin
@@ -277,22 +288,22 @@ class Passes(ABC):
         self._mnemonic, kind = mnemonic, MNEMONICS[mnemonic][1]
         value = (
             0
-            if kind is Operand.NONE
+            if kind is OperandKind.NONE
             else register()
-            if kind is Operand.REGISTER
+            if kind is OperandKind.REGISTER
             else self.expression()
         )
-        if kind is Operand.BYTE:
+        if kind is OperandKind.BYTE:
             value = self.byte(value)
-        elif kind in (Operand.SHORT, Operand.LONG):
+        elif kind in (OperandKind.SHORT, OperandKind.LONG):
             value &= 0xFFFF
         try:
-            self.emit(with_operand(mnemonic, value, self.address))
+            self.emit(encode_instruction(mnemonic, value, self.address))
         except ValueError as error:
-            self.complain(str(error))
+            self.value_error(str(error))
             self.emit(bytes(kind.instruction_size))
 
-    def find(self, name: str) -> Path:
+    def find_include(self, name: str) -> Path:
         """Beside the file that names it, or else beside the main source."""
         paths = [
             folder / name.replace("\\", "/") for folder in (self.line.path.parent, self._folder)
@@ -301,13 +312,13 @@ class Passes(ABC):
 
     def include(self, name: str) -> None:
         try:
-            self.enter(self.sources.lines(self.find(name)))
+            self.push_lines(self.sources.lines(self.find_include(name)))
         except FirmwareError as error:
-            raise FatalFault(str(error)) from None
+            raise FatalSourceError(str(error)) from None
 
-    def enter(self, lines: Iterator[Line]) -> None:
-        self._budget.check_depth(len(self.reading))
-        self.reading.append(lines)
+    def push_lines(self, lines: Iterator[Line]) -> None:
+        self._budget.check_depth(len(self.line_stack))
+        self.line_stack.append(lines)
 
-    def expanded(self, line: Line, text: str, use: Line) -> Line:
+    def macro_line(self, line: Line, text: str, use: Line) -> Line:
         return line._replace(text=text, caller=use.caller or use)
