@@ -11,18 +11,18 @@ from studio2.firmware.images.builtin_roms import GAMES
 from studio2.firmware.images.console_detection import check_cartridge
 from studio2.firmware.images.load import open_cartridge
 from studio2.firmware.rom_layouts import rom_layout_of
-from studio2.hdl.board.protocol import REPORTERS
+from studio2.hdl.board.link.protocol import CONSOLE_BY_REPORT
 from studio2.hdl.spec import CONSOLES
 
 from .arguments import UsageError, cartridge, check_slot, console, reading
 
 if TYPE_CHECKING:
-    from studio2.constraints.link import Link
+    from studio2.constraints.link.serial_link import SerialLink
 
 
 def board_console(arguments: argparse.Namespace) -> str:
     """The one that `--console` names, if a board can hold it."""
-    if (name := console(arguments)) not in REPORTERS.values():
+    if (name := console(arguments)) not in CONSOLE_BY_REPORT.values():
         raise UsageError(
             f"the {CONSOLES[name].title} runs only in simulation, not on a board; "
             "use `studio2 play` or `studio2 run`"
@@ -31,11 +31,11 @@ def board_console(arguments: argparse.Namespace) -> str:
 
 
 @contextlib.contextmanager
-def connected(port: str, expected: str | None) -> Iterator["Link"]:
+def connected(port: str, expected: str | None) -> Iterator["SerialLink"]:
     """Without `expected`, the board may hold either console."""
-    from studio2.constraints.link import Link
+    from studio2.constraints.link.serial_link import SerialLink
 
-    with contextlib.closing(Link(port)) as link:
+    with contextlib.closing(SerialLink(port)) as link:
         if expected not in (None, link.console):
             raise BoardError(
                 f"the board on {port} holds a {CONSOLES[link.console].title}; use --console "
@@ -45,7 +45,7 @@ def connected(port: str, expected: str | None) -> Iterator["Link"]:
 
 
 def cartridge_to_send(arguments: argparse.Namespace) -> Cartridge | None:
-    """It is read before the board says which console it holds, so `send` checks that it suits."""
+    """It is read before the board names its console, so `send_cartridge` checks that it suits."""
     name, held = arguments.cartridge, board_console(arguments)
     check_slot(arguments, "as CART")
     if not name:
@@ -64,12 +64,12 @@ def cartridge_to_send(arguments: argparse.Namespace) -> Cartridge | None:
     return new
 
 
-def send(link: "Link", new: Cartridge, name: str) -> None:
+def send_cartridge(link: "SerialLink", new: Cartridge, name: str) -> None:
     check_cartridge(new, name, link.console)
     link.load(new)
 
 
-def game_on(link: "Link") -> tuple[str, Cartridge] | tuple[None, None]:
+def loaded_game(link: "SerialLink") -> tuple[str, Cartridge] | tuple[None, None]:
     """The game of ours that the board holds, with its name."""
     games = ((name, load_cartridge(name)) for name in GAMES)
     return next((game for game in games if link.holds(game[1])), (None, None))

@@ -52,7 +52,7 @@ def make_board(arguments: argparse.Namespace) -> "Board":
 
 
 def build(board: "Board", arguments: argparse.Namespace) -> Path:
-    from studio2.constraints.bitstream import build_into
+    from studio2.constraints.build.bitstream import build_into
 
     folder = arguments.output or Path("build", arguments.board.rpartition(":")[2])
     bitstream, report = build_into(board, folder)

@@ -49,11 +49,11 @@ def main(arguments: argparse.Namespace) -> None:
     board = build.make_board(arguments)
     _check_options(board, arguments)
 
-    from studio2.constraints.programmer import Job, program
+    from studio2.constraints.build.programmer import FlashOptions, program
 
     bitstream = build.build(board, arguments)
     choices = arguments.volatile, arguments.cable, arguments.usb, arguments.bootloader
-    program(Job(board, bitstream, *choices))
+    program(FlashOptions(board, bitstream, *choices))
 
 
 def _check_options(board: "Board", arguments: argparse.Namespace) -> None:

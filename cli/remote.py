@@ -5,7 +5,7 @@ import argparse
 from studio2.firmware.images.roms import Roms
 
 from .arguments import add_cartridge, add_player, add_port, player_style
-from .board_link import cartridge_to_send, connected, game_on, send
+from .board_link import cartridge_to_send, connected, loaded_game, send_cartridge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +23,8 @@ def main(arguments: argparse.Namespace) -> None:
     new, keymap = cartridge_to_send(arguments), KeyMap.read(arguments.key_map)
     with connected(arguments.port, arguments.console) as board:
         # All that can fail comes before the board is changed.
-        style, roms = player_style(arguments), Roms(new or game_on(board)[1], None)
+        style, roms = player_style(arguments), Roms(new or loaded_game(board)[1], None)
         controls = controls_for(roms, arguments.cartridge, arguments.card)
         if new:
-            send(board, new, arguments.cartridge)
+            send_cartridge(board, new, arguments.cartridge)
         play(Remote(board), controls, style=style, keymap=keymap)

@@ -3,18 +3,18 @@
 import argparse
 from pathlib import Path
 
-from studio2.constraints.analyser import (
-    MOST_CLOCKS,
-    MOST_FRAMES_TO_WAIT,
-    Analyser,
-    NoTrigger,
-    Request,
-)
 from studio2.constraints.errors import BoardError
-from studio2.constraints.samples import signals
+from studio2.constraints.link.analyser import (
+    MAX_CLOCKS,
+    MAX_WAIT_FRAMES,
+    AnalyserClient,
+    CaptureRequest,
+    TriggerTimeout,
+)
+from studio2.constraints.link.samples import signals
 from studio2.firmware import load_system_rom
 from studio2.firmware.images.symbol_table import SymbolTable
-from studio2.hdl.board.protocol import Event
+from studio2.hdl.board.link.protocol import TriggerEvent
 from studio2.hdl.spec import CYCLE_CLOCKS, KEYS
 from studio2.sim.keys import key_bits
 from studio2.sim.trace.playback import Playback
@@ -22,7 +22,7 @@ from studio2.sim.trace.triggers import TriggerSpec
 from studio2.sim.trace.window import TraceWindow, timeout_frame
 
 from .arguments import UsageError, key_script
-from .board_link import board_console, cartridge_to_send, connected, game_on, send
+from .board_link import board_console, cartridge_to_send, connected, loaded_game, send_cartridge
 from .messages import say
 
 _UNKNOWN = "unknown"  # as the name of a ROM that has no source
@@ -37,14 +37,14 @@ def clocks_to_record(arguments: argparse.Namespace, clocks: int | None) -> int:
     if arguments.load_state or arguments.bytecode:
         raise UsageError("--load-state and --bytecode need the simulator; leave out --port")
     board_console(arguments)
-    clocks = clocks or max(1, MOST_CLOCKS - arguments.before)
-    if arguments.frames or arguments.before + clocks > MOST_CLOCKS:
+    clocks = clocks or max(1, MAX_CLOCKS - arguments.before)
+    if arguments.frames or arguments.before + clocks > MAX_CLOCKS:
         raise UsageError(
-            f"a board records {MOST_CLOCKS} clocks, which is {MOST_CLOCKS // CYCLE_CLOCKS} machine "
+            f"a board records {MAX_CLOCKS} clocks, which is {MAX_CLOCKS // CYCLE_CLOCKS} machine "
             "cycles; ask for no more with --before and --clocks together"
         )
-    if (arguments.from_frame or 0) > MOST_FRAMES_TO_WAIT:
-        raise UsageError(f"a board counts up to --from-frame {MOST_FRAMES_TO_WAIT}; ask for less")
+    if (arguments.from_frame or 0) > MAX_WAIT_FRAMES:
+        raise UsageError(f"a board counts up to --from-frame {MAX_WAIT_FRAMES}; ask for less")
     return clocks
 
 
@@ -58,33 +58,33 @@ def record(arguments: argparse.Namespace, clocks: int) -> TraceWindow:
     console = board_console(arguments)  # whose signals have been chosen already
     system_rom = load_system_rom(arguments.system_rom, syntax=arguments.syntax, console=console)
     with connected(arguments.port, console) as link:
-        analyser, system = Analyser(link), arguments.system_rom
+        analyser, system = AnalyserClient(link), arguments.system_rom
         if not analyser.has_system_rom(system_rom):
             if system:
                 raise BoardError(f"the board does not hold {system}; leave out --system-rom")
             say("The board has another system ROM, so that will have no labels.")
             system = Path(_UNKNOWN)
-        game = arguments.cartridge or game_on(link)[0] or _UNKNOWN
+        game = arguments.cartridge or loaded_game(link)[0] or _UNKNOWN
         names = SymbolTable(game, system, arguments.syntax, console)
         events, place = _trigger(arguments.trigger, names)
         if new:
-            send(link, new, arguments.cartridge)
+            send_cartridge(link, new, arguments.cartridge)
 
         give_up = timeout_frame(keys.key_starts(), wait or 0, arguments.timeout)
-        request = Request(
+        request = CaptureRequest(
             before=arguments.before,
             clocks=clocks,
             events=events,
             place=place,
             restart=bool(new or keys.key_starts()) or wait is not None,
             wait=wait or 0,
-            patience=give_up - (wait or 0),
+            timeout_frames=give_up - (wait or 0),
         )
         if events:
             say(f"Waiting for {arguments.trigger}...")
         try:
             capture = analyser.capture(request, lambda frame: key_bits(keys.keys_at(frame)))
-        except NoTrigger:
+        except TriggerTimeout:
             raise BoardError(
                 f"{arguments.trigger or 'the frame'} did not happen on the board in {give_up} "
                 "frames; check the trigger, or wait longer with --timeout"
@@ -93,18 +93,20 @@ def record(arguments: argparse.Namespace, clocks: int) -> TraceWindow:
     return playback.window(capture.trigger, arguments.before, clocks)
 
 
-def _trigger(text: str | None, names: SymbolTable) -> tuple[Event | None, int | None]:
+def _trigger(text: str | None, names: SymbolTable) -> tuple[TriggerEvent | None, int | None]:
     """The events, and the address or the key's number."""
     if text is None:
         return None, None
     events, addresses, key, _ = TriggerSpec.parse(text, names)
     if not events:
-        return Event.KEY, None if key is None else KEYS.index(key)
+        return TriggerEvent.KEY, None if key is None else KEYS.index(key)
     if events.name in ("CHANGE", "BYTECODE") or len(addresses or ()) > 1:
         raise UsageError(
             "a board cannot trigger on a register, a range or all bytecode; give one address"
         )
     address = addresses[0] if addresses else None
     if events.name == "FETCH" and address is not None and names.is_data(address):
-        return Event.READ, address  # bytecode, which the interpreter reads
-    return Event(sum(Event[each.name or ""] for each in type(events) if each & events)), address
+        return TriggerEvent.READ, address  # bytecode, which the interpreter reads
+    return TriggerEvent(
+        sum(TriggerEvent[each.name or ""] for each in type(events) if each & events)
+    ), address

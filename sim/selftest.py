@@ -10,7 +10,7 @@ from importlib.resources import files
 from studio2.firmware import Cartridge, assemble
 from studio2.firmware.cartridge import paginate
 from studio2.firmware.images.symbol_table import SymbolTable
-from studio2.hdl.board.protocol import FRAME_SAMPLES
+from studio2.hdl.board.link.protocol import FRAME_SAMPLES
 from studio2.hdl.spec import CONSOLES, CYCLE_CLOCKS, KEYS, LINE_CLOCKS, PAD_KEYS, Raster
 
 from .config import make_config
@@ -30,14 +30,14 @@ SETTLING_FRAMES = 4  # after the results, before the first whole picture has com
 STEADY_FRAMES = 12  # after those: the tone, and each picture in each of a board's buffers
 
 #: Each console's source, and how many more frames its pictures take to cross the cable.
-_VERSIONS = {"studio2": ("main.asm", 0), "studio3": ("studio3.asm", 8)}
+_PROGRAMS = {"studio2": ("main.asm", 0), "studio3": ("studio3.asm", 8)}
 _PICTURE_SIGNALS = ("line", "display.", "sync_n")
 _OTHER_SIGNALS = ("frame", "keys_", "speaker")
 
 
 class Diagnostic:
     def __init__(self, system_rom: bytes, console: str = "studio2") -> None:
-        source, delay = _VERSIONS[console]
+        source, delay = _PROGRAMS[console]
         program = assemble(str(files("studio2.firmware") / "selftest" / source))
         self.cartridge = Cartridge(paginate(program.memory), program.title)
         self.symbols = program.symbols
@@ -55,7 +55,7 @@ class Diagnostic:
         found, doing = {True: "", False: ""}, ""
         for sample in samples:
             # What is wrong as a fetch begins was left so by the instruction before.
-            before, doing = doing, _doing(simulation)
+            before, doing = doing, _current_instruction(simulation)
             place = f"after {before}" if before not in ("", doing) else f"during {doing}"
             for name in names:
                 expected = simulation.line if name == "line" else simulation.signal(name)
@@ -125,7 +125,7 @@ def keys_down(samples: Samples) -> list[str]:
     return [key for bit, key in enumerate(KEYS) if any(word >> bit & 1 for word in words)]
 
 
-def _doing(simulation: ProbedSimulation) -> str:
+def _current_instruction(simulation: ProbedSimulation) -> str:
     address = simulation.shared.fetched
     return f"`{simulation.describe(address, simulation.current_instruction())[0]}` at {address:04X}"
 

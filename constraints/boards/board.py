@@ -11,17 +11,17 @@ from amaranth.hdl import Cat, ClockDomain, Elaboratable, Module, ResetSignal, Si
 from amaranth.lib import io, wiring
 from amaranth.lib.cdc import FFSynchronizer
 
-from studio2.hdl.board.colour.system import ColourSystem
-from studio2.hdl.board.keys import COLUMNS, ROWS
-from studio2.hdl.board.monitor import level
-from studio2.hdl.board.system import BaseSystem, System
-from studio2.hdl.board.tmds import DVI, LANES
+from studio2.hdl.board.colour_system import ColourSystem
+from studio2.hdl.board.key_scanner import COLUMNS, ROWS
+from studio2.hdl.board.system import BaseSystem, MonoSystem
+from studio2.hdl.board.video.scanout import level
+from studio2.hdl.board.video.tmds import LANES, DviEncoder
 from studio2.hdl.spec import KEYS
 
 from ..errors import BoardError
 from ..families.choice import family_of
-from ..families.family import FASTEST_HZ, PLL, SERIAL_RATIO, SLOWEST_HZ, read
-from .pins import Name, Pins
+from ..families.family import MAX_PIXEL_HZ, MIN_PIXEL_HZ, PLL, SERIAL_RATIO, input_buffer
+from .pins import PinAllocator, ResourceName
 
 TOP = "studio2"
 NEXTPNR_REPORT = "nextpnr.json"
@@ -41,17 +41,17 @@ class Board(Elaboratable):
     #: Added to the platform's own, and in place of any with the same name and number.
     resources: ClassVar[Sequence[Any]] = ()
     #: The crystal, if it is not the platform's `default_clk`.
-    clock: ClassVar[Name | None] = None
+    clock: ClassVar[ResourceName | None] = None
     #: VGA, with `r`, `g`, `b`, `hs` and `vs`; or DVI, with the pairs `d` and `clk`.
-    monitor: ClassVar[Name | None] = None
-    serial: ClassVar[Name | None] = None  #: `rx` and `tx`.
-    keypad: ClassVar[Name | None] = None  #: `rows`, and `columns` with pull-ups.
-    composite: ClassVar[Name | None] = None  #: `video` and `sync`.
-    speaker: ClassVar[Name | None] = None
+    monitor: ClassVar[ResourceName | None] = None
+    serial: ClassVar[ResourceName | None] = None  #: `rx` and `tx`.
+    keypad: ClassVar[ResourceName | None] = None  #: `rows`, and `columns` with pull-ups.
+    composite: ClassVar[ResourceName | None] = None  #: `video` and `sync`.
+    speaker: ClassVar[ResourceName | None] = None
     #: The button for each key, or a list of them.
-    buttons: ClassVar[Mapping[str, Name | list[Name]]] = {}
+    buttons: ClassVar[Mapping[str, ResourceName | list[ResourceName]]] = {}
     #: As many as there are of: status, configured, PLL locked, sync running, program running.
-    leds: ClassVar[Sequence[Name]] = ()
+    leds: ClassVar[Sequence[ResourceName]] = ()
     #: Whether there is room for the logic analyser's memory.
     analyser: ClassVar[bool] = True
     #: What tells openFPGALoader of the board.
@@ -72,7 +72,7 @@ class Board(Elaboratable):
     #: Where that bootloader finds the bitstream that it starts, if that is known.
     user_image_address: ClassVar[int | None] = None
     # `open_board` sets it, since a subclass's own constructor would not pass it on.
-    _console = "studio2"
+    console_name = "studio2"
 
     def __init__(
         self, system_rom: bytes, cartridge: Mapping[int, bytes], device: str | None = None
@@ -81,7 +81,7 @@ class Board(Elaboratable):
         self._check_description()
         self.platform = self._make_platform(device)
         self.family = family_of(self.platform)
-        self._pins = Pins(self.platform)
+        self._pins = PinAllocator(self.platform)
         self._pll = None if self.pixel_hz else self._find_pll()
         pixel_hz = self._pll.pixel_hz if self._pll else Fraction(self.pixel_hz or 0)
         #: The frequency of each clock domain. `sync` is the pixel clock.
@@ -106,14 +106,14 @@ class Board(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.system = system = self._make_system()
-        locked = self._start(m)
+        locked = self._make_domains(m)
         pins, drive = self._pins, functools.partial(self.family.drive, m)
         if self.monitor:
             self._connect_monitor(m, system, self.monitor)
         if self.serial:
             serial = pins.group("serial", self.serial, {"tx": 1}, {"rx": 1})
             drive(serial.tx, system.tx)
-            m.d.comb += system.rx.eq(read(m, serial.rx))
+            m.d.comb += system.rx.eq(input_buffer(m, serial.rx))
         if self.composite:
             composite = pins.group("composite", self.composite, {"video": 1, "sync": 1})
             drive(composite.video + composite.sync, Cat(system.video, system.sync_n))
@@ -135,9 +135,9 @@ class Board(Elaboratable):
             "sample_memory": self.family.sample_memory if self.serial and self.analyser else None,
             **self._roms,
         }
-        if self._console == "studio3":
+        if self.console_name == "studio3":
             return ColourSystem(picture_memory=self.family.picture_memory, **options)
-        return System(**options)
+        return MonoSystem(**options)
 
     def _check_description(self) -> None:
         known = Board.__annotations__.keys() - _PACKAGE_ONLY
@@ -157,9 +157,10 @@ class Board(Elaboratable):
             raise BoardError("`loader_options` is not a string; write it as in '--board ulx3s'")
         if (self.pixel_hz is None) != (type(self).make_clocks is Board.make_clocks):
             raise BoardError("`pixel_hz` and `make_clocks` go together; give both, or neither")
-        if self.pixel_hz is not None and not SLOWEST_HZ <= self.pixel_hz <= FASTEST_HZ:
+        if self.pixel_hz is not None and not MIN_PIXEL_HZ <= self.pixel_hz <= MAX_PIXEL_HZ:
             raise BoardError(
-                f"`pixel_hz` is {self.pixel_hz}; make a clock of {SLOWEST_HZ} to {FASTEST_HZ} Hz"
+                f"`pixel_hz` is {self.pixel_hz}; "
+                f"make a clock of {MIN_PIXEL_HZ} to {MAX_PIXEL_HZ} Hz"
             )
 
     def _make_platform(self, device: str | None) -> Any:
@@ -182,7 +183,7 @@ class Board(Elaboratable):
         platform.add_resources(self.resources)
         return platform
 
-    def _crystal(self) -> Name:
+    def _crystal(self) -> ResourceName:
         if not (name := self.clock or self.platform.default_clk):
             raise BoardError("the platform has no default_clk; set `clock` to a resource's name")
         return name
@@ -195,16 +196,17 @@ class Board(Elaboratable):
             )
         if not (pll := self.family.pll(Fraction(round(clock.frequency)))):
             raise BoardError(
-                f"this FPGA's PLL cannot make {SLOWEST_HZ / 1e6:.2f} to {FASTEST_HZ / 1e6:.2f} MHz "
-                f"from {clock.frequency / 1e6:g} MHz; name another `clock`, or write `make_clocks`"
+                f"this FPGA's PLL cannot make {MIN_PIXEL_HZ / 1e6:.2f} to "
+                f"{MAX_PIXEL_HZ / 1e6:.2f} MHz from {clock.frequency / 1e6:g} MHz; "
+                "name another `clock`, or write `make_clocks`"
             )
         return pll
 
-    def _is_dvi(self, monitor: Name) -> bool:
+    def _is_dvi(self, monitor: ResourceName) -> bool:
         parts = self._pins.lookup("monitor", monitor).ios
         return any(getattr(part, "name", None) == "d" for part in parts)
 
-    def _start(self, m: Module) -> Value:
+    def _make_domains(self, m: Module) -> Value:
         """Makes the domains, and holds `sync` in reset until the PLL has settled."""
         domains: dict[str, Any] = {
             name: ClockDomain(name, reset_less=name != "sync") for name in self.clocks_hz
@@ -226,11 +228,11 @@ class Board(Elaboratable):
         m.d.comb += ResetSignal().eq(~settled[-1])
         return locked
 
-    def _connect_monitor(self, m: Module, system: BaseSystem, name: Name) -> None:
+    def _connect_monitor(self, m: Module, system: BaseSystem, name: ResourceName) -> None:
         if "serial" in self.clocks_hz:
             widths = {"d": LANES - 1, "clk": 1}
             pairs = self._pins.group("monitor", name, widths, kind=io.DifferentialPort)
-            m.submodules.dvi = dvi = DVI(system.monitor.signature)
+            m.submodules.dvi = dvi = DviEncoder(system.monitor.signature)
             wiring.connect(m, system.monitor, dvi.video)
             self.family.send_dvi(m, dvi.symbols, pairs.d + pairs.clk)
             return
@@ -247,10 +249,12 @@ class Board(Elaboratable):
             keypad = self._pins.group("keypad", self.keypad, {"rows": ROWS}, {"columns": COLUMNS})
             for number, pulled_low in enumerate(system.rows):
                 self.family.pull_low(m, keypad.rows[number], pulled_low)
-            m.d.comb += system.columns.eq(~read(m, keypad.columns))
+            m.d.comb += system.columns.eq(~input_buffer(m, keypad.columns))
         for key, names in self.buttons.items():
             ports = [
                 self._pins.input("buttons", name)
                 for name in (names if isinstance(names, list) else [names])
             ]
-            m.d.comb += system.buttons[KEYS.index(key)].eq(Cat(read(m, p) for p in ports).any())
+            m.d.comb += system.buttons[KEYS.index(key)].eq(
+                Cat(input_buffer(m, p) for p in ports).any()
+            )

@@ -24,10 +24,10 @@ BOARDS = {
     "tangnano9k": "TangNano9K",
     "tangnano20k": "TangNano20K",
 }
-_OUTSIDE = UserCode("board", "examples/hx8k.py:Breakout", BoardError)
+_USER_BOARDS = UserCode("board", "examples/hx8k.py:Breakout", BoardError)
 
 
-def require(module: str) -> None:
+def require_package(module: str) -> None:
     """Checks for a part of the `fpga` extra."""
     if not importlib.util.find_spec(module):
         raise BoardError(
@@ -37,7 +37,7 @@ def require(module: str) -> None:
 
 
 def find_board(name: str) -> "type[Board]":
-    require("amaranth_boards")
+    require_package("amaranth_boards")
     module = importlib.import_module(f".{name.replace('-', '_')}", __package__)
     board: type[Board] = getattr(module, BOARDS[name])
     return board
@@ -54,16 +54,16 @@ def open_board(
 
     def make(kind: "type[Board]") -> "Board":
         board = kind(system_rom, cartridge, device)
-        board._console = console
+        board.console_name = console
         return board
 
     if name in BOARDS:
         return make(find_board(name))
-    path, name = _OUTSIDE.split(name)
-    require("amaranth_boards")
+    path, name = _USER_BOARDS.split(name)
+    require_package("amaranth_boards")
     from .board import Board
 
-    with _OUTSIDE.loaded(path, name) as kind:
+    with _USER_BOARDS.loaded(path, name) as kind:
         if not (isinstance(kind, type) and issubclass(kind, Board)):
             raise BoardError(f"{name} is not a board; name a subclass of studio2.constraints.Board")
         board = make(kind)

@@ -11,18 +11,18 @@ from amaranth.lib import io
 from ..errors import BoardError
 
 #: A resource's name, with its number unless that is 0.
-Name: TypeAlias = str | tuple[str, int]
+ResourceName: TypeAlias = str | tuple[str, int]
 
 _INPUT, _OUTPUT = io.Direction.Input, io.Direction.Output
 
 
-class Pins:
+class PinAllocator:
     """In each method, `role` is the attribute of `Board` that named the resource."""
 
     def __init__(self, platform: Any) -> None:
         self._platform = platform
 
-    def lookup(self, role: str, name: Name) -> Any:
+    def lookup(self, role: str, name: ResourceName) -> Any:
         key = (name, 0) if isinstance(name, str) else name
         if not (isinstance(key, tuple) and [*map(type, key)] == [str, int]):
             raise BoardError(
@@ -37,17 +37,17 @@ class Pins:
             )
         return self._platform.resources[key]
 
-    def input(self, role: str, name: Name) -> Any:
+    def input(self, role: str, name: ResourceName) -> Any:
         return self._checked(role, name, self._request(role, name), _INPUT, 1)
 
-    def output(self, role: str, name: Name) -> Any:
+    def output(self, role: str, name: ResourceName) -> Any:
         """Of any number of pins."""
         return self._checked(role, name, self._request(role, name), _OUTPUT, None)
 
     def group(
         self,
         role: str,
-        name: Name,
+        name: ResourceName,
         outputs: Mapping[str, int | None],
         inputs: Mapping[str, int] | None = None,
         kind: type = io.SingleEndedPort,
@@ -62,7 +62,7 @@ class Pins:
             }
         )
 
-    def _request(self, role: str, name: Name) -> Any:
+    def _request(self, role: str, name: ResourceName) -> Any:
         resource = self.lookup(role, name)
         try:
             return self._platform.request(resource.name, resource.number, dir="-")
@@ -75,7 +75,7 @@ class Pins:
     @staticmethod
     def _checked(
         role: str,
-        name: Name,
+        name: ResourceName,
         port: Any,
         way: io.Direction,
         width: int | None,

@@ -6,7 +6,7 @@ from amaranth_boards import ulx3s
 
 from studio2.hdl.board.system import BaseSystem
 
-from ..families.family import read
+from ..families.family import input_buffer
 from .accessories import WiredBoard, accessories
 
 _LEVELS, _PULL_UP = Attrs(IO_TYPE="LVCMOS33"), Attrs(PULLMODE="UP")
@@ -54,4 +54,4 @@ class ULX3S(WiredBoard):
         audio = self.platform.request("audio", dir="-")
         self.family.drive(m, audio.l + audio.r, Mux(system.speaker, _VOLUME * 0x11, 0))
         straps = Signal(2, attrs={"keep": 1})  # a pad that nothing reads may lose its pull-up
-        m.d.comb += straps.eq(read(m, self.platform.request("esp32_straps", dir="-")))
+        m.d.comb += straps.eq(input_buffer(m, self.platform.request("esp32_straps", dir="-")))

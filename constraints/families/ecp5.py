@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 from amaranth.hdl import Cat, Instance, Module, Signal, Value
 from amaranth.lib import io
 
-from studio2.hdl.board.tmds import Serialiser
+from studio2.hdl.board.video.tmds import TmdsSerialiser
 
-from .family import BEST_HZ, SERIAL_RATIO, Family, nearest, read
+from .family import IDEAL_PIXEL_HZ, SERIAL_RATIO, Family, input_buffer, nearest_pll
 
 _DETECTOR_HZ, _VCO_HZ = (10e6, 400e6), (400e6, 800e6)
 _SERIAL_DIVISOR = 5  # puts the second VCO in the middle of its range
 
 
-class _Cascade(NamedTuple):
+class _CascadedPLLs(NamedTuple):
     """One PLL could make 126 MHz from few crystals with its phase detector at 10 MHz or more.
 
     So the first makes a fraction of that, such as 21 MHz, and the second multiplies it.
@@ -34,21 +34,21 @@ class _Cascade(NamedTuple):
     def build(self, m: Module, crystal: Any, clocks: Mapping[str, Signal]) -> Value:
         feedback, middle = Signal(), Signal()
         outputs = (feedback, self.vco_multiplier), (middle, self.vco_divisor)
-        first = _pll(m, "first_pll", read(m, crystal), 1, (self.input_divisor, 1), *outputs)
+        first = _pll(m, "first_pll", input_buffer(m, crystal), 1, (self.input_divisor, 1), *outputs)
         serial = clocks["serial"] if "serial" in clocks else Signal(name="serial")
         outputs = (serial, _SERIAL_DIVISOR), (clocks["sync"], _SERIAL_DIVISOR * SERIAL_RATIO)
         return _pll(m, "second_pll", middle, first, (1, self.multiplier), *outputs)
 
 
-def _cascades(crystal_hz: Fraction) -> Iterator[_Cascade]:
-    serial_hz = BEST_HZ * SERIAL_RATIO
+def _cascades(crystal_hz: Fraction) -> Iterator[_CascadedPLLs]:
+    serial_hz = IDEAL_PIXEL_HZ * SERIAL_RATIO
     for multiplier in range(1, int(serial_hz / _DETECTOR_HZ[0]) + 1):
         for divisor in range(1, int(crystal_hz / _DETECTOR_HZ[0]) + 1):
             detector = crystal_hz / divisor
             for steps in range(1, int(_VCO_HZ[1] / detector) + 1):
                 if (vco := detector * steps) >= _VCO_HZ[0] and detector <= _DETECTOR_HZ[1]:
                     down = round(vco * multiplier / serial_hz)
-                    yield _Cascade(vco / down, divisor, steps, down, multiplier)
+                    yield _CascadedPLLs(vco / down, divisor, steps, down, multiplier)
 
 
 def _pll(
@@ -92,14 +92,14 @@ def _pll(
 class ECP5(Family):
     bitstream, constraints, lut, block_ram = ".bit", ".lpf", "TRELLIS_COMB", "DP16KD"
 
-    def pll(self, crystal_hz: Fraction) -> _Cascade | None:
-        def slower_detector_hz(pll: _Cascade) -> Fraction:  # the faster, the less jitter
+    def pll(self, crystal_hz: Fraction) -> _CascadedPLLs | None:
+        def slower_detector_hz(pll: _CascadedPLLs) -> Fraction:  # the faster, the less jitter
             return min(crystal_hz / pll.input_divisor, pll.middle_hz)
 
-        return nearest(sorted(_cascades(crystal_hz), key=slower_detector_hz, reverse=True))
+        return nearest_pll(sorted(_cascades(crystal_hz), key=slower_detector_hz, reverse=True))
 
     def send_dvi(self, m: Module, symbols: Iterable[Value], pairs: Any) -> None:
-        m.submodules.serialiser = serialiser = Serialiser()
+        m.submodules.serialiser = serialiser = TmdsSerialiser()
         pads: Any = io.DDRBuffer(io.Direction.Output, pairs, o_domain="serial")
         m.submodules.pads = pads
         m.d.comb += Cat(serialiser.symbols).eq(Cat(*symbols))

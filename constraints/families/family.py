@@ -13,7 +13,7 @@ from studio2.hdl.board.single_port import SinglePortMemory
 from ..errors import BoardError
 
 #: The pixel clocks that `System` takes, and the one that gives the console its exact speed.
-SLOWEST_HZ, BEST_HZ, FASTEST_HZ = 25_080_000, 25_200_000, 25_300_000
+MIN_PIXEL_HZ, IDEAL_PIXEL_HZ, MAX_PIXEL_HZ = 25_080_000, 25_200_000, 25_300_000
 SERIAL_RATIO = 5  # DVI has ten bits to a pixel, and both edges of the clock send one
 
 
@@ -27,16 +27,16 @@ class PLL(Protocol):
         """Drives `sync`, and `serial` if it is there, from the crystal's port. Returns the lock."""
 
 
-_PLL = TypeVar("_PLL", bound=PLL)
+_AnyPLL = TypeVar("_AnyPLL", bound=PLL)
 
 
-def nearest(choices: Iterable[_PLL]) -> _PLL | None:
+def nearest_pll(choices: Iterable[_AnyPLL]) -> _AnyPLL | None:
     """The first of those that are nearest to the best pixel clock, if any is near enough."""
-    usable = (pll for pll in choices if SLOWEST_HZ <= pll.pixel_hz <= FASTEST_HZ)
-    return min(usable, key=lambda pll: abs(pll.pixel_hz - BEST_HZ), default=None)
+    usable = (pll for pll in choices if MIN_PIXEL_HZ <= pll.pixel_hz <= MAX_PIXEL_HZ)
+    return min(usable, key=lambda pll: abs(pll.pixel_hz - IDEAL_PIXEL_HZ), default=None)
 
 
-def read(m: Module, port: Any) -> Value:
+def input_buffer(m: Module, port: Any) -> Value:
     m.submodules += (buffer := io.Buffer(io.Direction.Input, port))
     return Value.cast(buffer.i)
 

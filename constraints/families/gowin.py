@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from amaranth.hdl import ClockSignal, Instance, Module, ResetSignal, Signal, Value
 
 from ..errors import BoardError
-from .family import SERIAL_RATIO, Family, nearest, read
+from .family import SERIAL_RATIO, Family, input_buffer, nearest_pll
 
 _DETECTOR_HZ = (3e6, 400e6)
 _VCO_RATIO = 4  # 504 MHz suits both series
 _DIES = ("GW1N-9", "GW1N-9C", "GW2A-18", "GW2A-18C")
 
 
-class _PLL(NamedTuple):
+class _GowinPLL(NamedTuple):
     device: str
     crystal_hz: Fraction
     divisor: int
@@ -34,7 +34,7 @@ class _PLL(NamedTuple):
             p_IDIV_SEL=self.divisor - 1,
             p_FBDIV_SEL=self.multiplier - 1,
             p_ODIV_SEL=_VCO_RATIO,
-            i_CLKIN=read(m, crystal),
+            i_CLKIN=input_buffer(m, crystal),
             i_RESET=0,
             i_RESET_P=0,
             o_CLKOUT=serial,
@@ -71,9 +71,9 @@ class Gowin(Family):
         series = "gw2a" if self.die.startswith("GW2A") else "gw1n"
         self.options["synth_opts"] = f"-family {series} -nowidelut"
 
-    def pll(self, crystal_hz: Fraction) -> _PLL | None:
-        return nearest(
-            _PLL(self.platform.family, crystal_hz, divisor, multiplier)
+    def pll(self, crystal_hz: Fraction) -> _GowinPLL | None:
+        return nearest_pll(
+            _GowinPLL(self.platform.family, crystal_hz, divisor, multiplier)
             for divisor in range(1, 65)
             if _DETECTOR_HZ[0] <= crystal_hz / divisor <= _DETECTOR_HZ[1]
             for multiplier in range(1, 65)

@@ -9,7 +9,7 @@ from amaranth.hdl import ClockSignal, Const, Instance, Module, Signal, Value
 
 from studio2.hdl.board.single_port import SinglePortMemory
 
-from .family import Family, nearest, read
+from .family import Family, input_buffer, nearest_pll
 
 _DETECTOR_HZ, _VCO_HZ = (10e6, 133e6), (533e6, 1066e6)
 _FILTER_STEPS_HZ = (0, 17e6, 26e6, 44e6, 66e6, 101e6)
@@ -18,7 +18,7 @@ _VCO_SHIFT = 5  # no other power of two takes the VCO's range to the pixel clock
 _PLL_PADS = {("iCE40UP5K", "SG48"): "35", ("iCE40UP5K", "UWG30"): "B3"}
 
 
-class _PLL(NamedTuple):
+class _ICE40PLL(NamedTuple):
     detector_hz: Fraction
     divisor: int
     multiplier: int
@@ -32,7 +32,9 @@ class _PLL(NamedTuple):
         locked, on_pad = Signal(), crystal.io.metadata[0].name == self.pad
         m.submodules.pll = Instance(
             "SB_PLL40_PAD" if on_pad else "SB_PLL40_CORE",
-            ("i", "PACKAGEPIN", crystal.io) if on_pad else ("i", "REFERENCECLK", read(m, crystal)),
+            ("i", "PACKAGEPIN", crystal.io)
+            if on_pad
+            else ("i", "REFERENCECLK", input_buffer(m, crystal)),
             p_FEEDBACK_PATH="SIMPLE",
             p_DIVR=self.divisor - 1,
             p_DIVF=self.multiplier - 1,
@@ -46,7 +48,7 @@ class _PLL(NamedTuple):
         return locked
 
 
-class LargeRAM(SinglePortMemory):
+class SPRAM(SinglePortMemory):
     """One of the UP5K's four large RAMs (FPGA-TN-02022), as the console fills its block RAM."""
 
     def elaborate(self, platform: object) -> Module:
@@ -76,14 +78,14 @@ class ICE40(Family):
     def __init__(self, platform: Any) -> None:
         super().__init__(platform)
         if platform.device == "iCE40UP5K":
-            self.sample_memory = self.picture_memory = LargeRAM
+            self.sample_memory = self.picture_memory = SPRAM
         else:
             self.sample_memory = None
 
-    def pll(self, crystal_hz: Fraction) -> _PLL | None:
+    def pll(self, crystal_hz: Fraction) -> _ICE40PLL | None:
         pad = _PLL_PADS.get((self.platform.device, self.platform.package))
-        return nearest(
-            _PLL(detector, divisor, multiplier, pad)
+        return nearest_pll(
+            _ICE40PLL(detector, divisor, multiplier, pad)
             for divisor in range(1, 17)
             if _DETECTOR_HZ[0] <= (detector := crystal_hz / divisor) <= _DETECTOR_HZ[1]
             for multiplier in range(1, 129)

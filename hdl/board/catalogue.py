@@ -1,6 +1,6 @@
 """Each console that a board can hold, by the name in its spec."""
 
-from .colour.system import ColourSystem
-from .system import BaseSystem, System
+from .colour_system import ColourSystem
+from .system import BaseSystem, MonoSystem
 
-SYSTEMS: dict[str, type[BaseSystem]] = {"studio2": System, "studio3": ColourSystem}
+SYSTEMS: dict[str, type[BaseSystem]] = {"studio2": MonoSystem, "studio3": ColourSystem}

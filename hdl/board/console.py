@@ -5,15 +5,15 @@ from typing import ClassVar
 
 from amaranth.hdl import DomainRenamer, Elaboratable, Module, Mux, Signal, Value
 
-from ..consoles.cartridge import LoadableCartridge
+from ..consoles.cartridge import LoadableCartridgeRom
 from ..consoles.chassis import Chassis
 from ..consoles.read_ports import UNGATED, read_always
 from ..consoles.studio2 import Console
 from ..consoles.studio3 import Studio3
-from .samples import COLOUR_EVERY_CLOCK, EVERY_CLOCK
+from .analyser.sample_format import COLOUR_EVERY_CLOCK, EVERY_CLOCK
 
 
-class BoardSlot(LoadableCartridge):
+class BoardCartridge(LoadableCartridgeRom):
     """A cable cannot rewrite pages above 0FFF, so they leave with the first cartridge."""
 
     def _add_far_pages(self, m: Module) -> None:
@@ -27,17 +27,17 @@ class BoardSlot(LoadableCartridge):
 class BoardChassis(Chassis):
     """Its cartridge can be rewritten, and its insides watched. `ce` is never high twice running."""
 
-    every_clock: ClassVar[Mapping[str, int]]  #: Its table in samples.py.
+    every_clock: ClassVar[Mapping[str, int]]  #: Its table in sample_format.py.
     _flag: ClassVar[str]  # the video chip's pin for EF1
     _read = staticmethod(read_always)
 
     def __init__(self, *, system_rom: bytes, cartridge: Mapping[int, bytes]) -> None:
-        slot = BoardSlot(cartridge, read=read_always, console=self.machine_spec)
+        slot = BoardCartridge(cartridge, read=read_always, console=self.machine_spec)
         super().__init__(system_rom=system_rom, cartridge=slot)
         self.load = slot.load
 
     def taps(self) -> dict[str, Value]:
-        """What the logic analyser can see, by the names that samples.py uses."""
+        """What the logic analyser can see, by the names that sample_format.py uses."""
         cpu, display, keypads = self._cpu, self._display, self._keypads
         cpu_info, (line, cycle) = cpu.debug_info(), display.beam_position()
         pins = ("sc", "tpa", "tpb", "ma", "mrd_n", "mwr_n", "n", "ef_n", "q")
@@ -71,7 +71,7 @@ class BoardChassis(Chassis):
         return renamed
 
 
-class BoardConsole(BoardChassis, Console):
+class BoardStudio2(BoardChassis, Console):
     every_clock, _flag = EVERY_CLOCK, "efx_n"
 
 

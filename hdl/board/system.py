@@ -10,19 +10,19 @@ from amaranth.lib.wiring import In, Out
 
 from ..chips.timing import StateCode
 from ..spec import CLOCK_HZ, FRAME_CLOCKS, KEYS
-from . import protocol, uart
-from .analyser import SAMPLE_MEMORY, Analyser
-from .commands import Commands
-from .console import BoardChassis, BoardConsole
-from .health import Health
-from .keys import COLUMNS, ROWS, Keys
-from .loader import Loader
-from .monitor import FRAME_PIXELS, VIDEO, Monitor
-from .pictures import Pictures
-from .reports import Reports
+from .analyser.logic_analyser import SAMPLE_MEMORY, LogicAnalyser
+from .console import BoardChassis, BoardStudio2
+from .health_monitor import HealthMonitor
+from .key_scanner import COLUMNS, ROWS, KeyScanner
+from .link import protocol, uart
+from .link.cartridge_loader import CartridgeLoader
+from .link.command_receiver import CommandReceiver
+from .link.report_sender import MonoReportSender
 from .single_port import SinglePortMemory
-from .television import Television
-from .timers import pulses
+from .timers import fractional_strobe
+from .video.capture import MonoVideoCapture
+from .video.frame_buffer import MonoFrameBuffer
+from .video.scanout import FRAME_PIXELS, VIDEO, MonoScanout
 
 # One console frame to each monitor frame, so that none is dropped or shown twice.
 _CONSOLE_RATE = Fraction(FRAME_CLOCKS, FRAME_PIXELS)
@@ -30,7 +30,7 @@ _TOLERANCE = 0.005  # VESA's for the pixel clock, and ours for the console's
 _PIXEL_HZ = 25_175_000
 
 
-class Parts(NamedTuple):
+class VideoPipeline(NamedTuple):
     """Those that differ between black and white and colour."""
 
     television: Any
@@ -79,10 +79,10 @@ class BaseSystem(wiring.Component):
         """Its clocks for each pixel."""
         raise NotImplementedError
 
-    def _make_parts(self) -> Parts:
+    def _make_pipeline(self) -> VideoPipeline:
         raise NotImplementedError
 
-    def _connect_picture(self, m: Module, parts: Parts, oscillator: Value) -> None:
+    def _connect_picture(self, m: Module, parts: VideoPipeline, oscillator: Value) -> None:
         """From the console's pins to the television, and from the pictures to the reports."""
         raise NotImplementedError
 
@@ -90,18 +90,18 @@ class BaseSystem(wiring.Component):
         m = Module()
         divisor = round(self._clock_hz / protocol.BAUD)
         console, restart = self._console, Signal()
-        television, pictures, monitor, reports = parts = self._make_parts()
+        television, pictures, monitor, reports = parts = self._make_pipeline()
         m.submodules.console = ResetInserter(restart)(console)
         m.submodules.television = ResetInserter(restart)(television)
         m.submodules.pictures = pictures
         m.submodules.monitor = monitor
-        m.submodules.scanner = keys = Keys(clock_hz=self._clock_hz)
-        m.submodules.receiver = receiver = uart.Receiver(divisor=divisor)
-        m.submodules.commands = commands = Commands(clock_hz=self._clock_hz, tag=self._tag)
-        m.submodules.loader = loader = Loader()
-        m.submodules.health = health = Health()
+        m.submodules.scanner = keys = KeyScanner(clock_hz=self._clock_hz)
+        m.submodules.receiver = receiver = uart.UartReceiver(divisor=divisor)
+        m.submodules.commands = commands = CommandReceiver(clock_hz=self._clock_hz, tag=self._tag)
+        m.submodules.loader = loader = CartridgeLoader()
+        m.submodules.health = health = HealthMonitor()
         m.submodules.reports = reports
-        m.submodules.transmitter = transmitter = uart.Transmitter(divisor=divisor)
+        m.submodules.transmitter = transmitter = uart.UartTransmitter(divisor=divisor)
 
         wiring.connect(m, television.picture, pictures.writer)
         wiring.connect(m, monitor.picture, pictures.readers[0])
@@ -113,7 +113,7 @@ class BaseSystem(wiring.Component):
 
         ce, loading = Signal(), loader.load.write
         down = keys.down | commands.keys
-        oscillator = pulses(m, self._console_rate(), "oscillator")
+        oscillator = fractional_strobe(m, self._console_rate(), "oscillator")
         self._connect_picture(m, parts, oscillator)
         m.d.sync += [
             ce.eq(oscillator & (~commands.pause | loading)),
@@ -145,7 +145,7 @@ class BaseSystem(wiring.Component):
         ]
 
         if self._sample_memory:
-            analyser = Analyser(
+            analyser = LogicAnalyser(
                 console.taps(), system_tag=self._system_tag, every_clock=console.every_clock
             )
             m.submodules.analyser = analyser
@@ -162,21 +162,23 @@ class BaseSystem(wiring.Component):
         return m
 
 
-class System(BaseSystem):
+class MonoSystem(BaseSystem):
     """The Studio II with a monitor, keypads and a serial port. Its clock is the pixel clock."""
 
     monitor: Out(VIDEO)  #: 640 by 480 at 60 Hz, with the syncs at their levels on the wire.
     video: Out(1)  #: The 1861's video pin, a clock late.
 
-    _console_class = BoardConsole
+    _console_class = BoardStudio2
 
     def _console_rate(self) -> Fraction:
         return _CONSOLE_RATE
 
-    def _make_parts(self) -> Parts:
-        return Parts(Television(), Pictures(), Monitor(), Reports())
+    def _make_pipeline(self) -> VideoPipeline:
+        return VideoPipeline(
+            MonoVideoCapture(), MonoFrameBuffer(), MonoScanout(), MonoReportSender()
+        )
 
-    def _connect_picture(self, m: Module, parts: Parts, oscillator: Value) -> None:
+    def _connect_picture(self, m: Module, parts: VideoPipeline, oscillator: Value) -> None:
         television, pictures, monitor, reports = parts
         wiring.connect(m, reports.picture, pictures.readers[1])
         m.d.sync += self.video.eq(self._console.video)

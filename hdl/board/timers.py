@@ -5,7 +5,7 @@ from fractions import Fraction
 from amaranth.hdl import Module, Mux, Signal, Value, signed
 
 
-def pulses(m: Module, rate: Fraction, name: str) -> Signal:
+def fractional_strobe(m: Module, rate: Fraction, name: str) -> Signal:
     """High in exactly `rate` of the clocks, as evenly spaced as can be."""
     pulse = Signal(name=name)
     debt = Signal(signed(rate.denominator.bit_length() + 1), name=f"{name}_debt", init=-1)
@@ -15,7 +15,7 @@ def pulses(m: Module, rate: Fraction, name: str) -> Signal:
     return pulse
 
 
-def silence(m: Module, event: Value, clocks: int, name: str) -> Value:
+def timeout(m: Module, event: Value, clocks: int, name: str) -> Value:
     """High once `event` has been low for `clocks` clocks, and until the first one."""
     silent = Signal(name=name, init=1)
     count = Signal(range(clocks), name=f"{name}_count")

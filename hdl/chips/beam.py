@@ -39,7 +39,7 @@ class Beam(wiring.Component):
         line: Value = self.line
         return line == self._raster.frame_lines - 1
 
-    def _follow(self, m: Module, span: Value, *ranges: range) -> None:
+    def _decode_lines(self, m: Module, span: Value, *ranges: range) -> None:
         """Keeps `span` high in these lines, given that `line` is about to end."""
         with m.Switch(self.line):
             with m.Case(*(lines.start - 1 for lines in ranges)):
@@ -70,7 +70,7 @@ class Beam(wiring.Component):
             with m.If(line == self._raster.sync_lines[-1]):
                 m.d.sync += self.vsync.eq(0)
             before = range(shown.start)
-            self._follow(m, self.flag, before[-FLAG_LINES:], shown[-FLAG_LINES:])
-            self._follow(m, self.interrupt, before[-INTERRUPT_LINES:])
-            self._follow(m, self.picture, shown)
+            self._decode_lines(m, self.flag, before[-FLAG_LINES:], shown[-FLAG_LINES:])
+            self._decode_lines(m, self.interrupt, before[-INTERRUPT_LINES:])
+            self._decode_lines(m, self.picture, shown)
         return m

@@ -33,7 +33,7 @@ class CDP1861(wiring.Component):
 
     def __init__(self) -> None:
         super().__init__()
-        self._raster = _Raster(STUDIO2.raster)
+        self._raster = _NtscBeam(STUDIO2.raster)
         self._enabled = Signal(name="enabled")
 
     def beam_position(self) -> tuple[Signal, Signal]:
@@ -74,7 +74,7 @@ class CDP1861(wiring.Component):
         return m
 
 
-class _Raster(Beam):
+class _NtscBeam(Beam):
     hsync: Out(1)
 
     def elaborate(self, platform: object) -> Module:

@@ -64,7 +64,7 @@ class CDP1864(wiring.Component):
 
     def __init__(self) -> None:
         super().__init__()
-        self._raster, self._tone = _Raster(STUDIO3.raster), ToneGenerator()
+        self._raster, self._tone = _PalBeam(STUDIO3.raster), ToneGenerator()
         self._enabled = Signal(name="enabled")
         self._background = Signal(Background, name="background")
         self._shifter = Signal(8, name="shifter")
@@ -128,7 +128,7 @@ class CDP1864(wiring.Component):
         return m
 
 
-class _Raster(Beam):
+class _PalBeam(Beam):
     """Adds what PAL needs. The datasheet gives interlace only as 625 lines; the rest follows."""
 
     inlace: In(1)
@@ -167,7 +167,7 @@ class _Raster(Beam):
 
         with m.If(self.line_ends):
             m.d.sync += self.alt.eq(~self.alt)
-            self._follow(m, self.shown, SHOWN_LINES)
+            self._decode_lines(m, self.shown, SHOWN_LINES)
             with m.If(self._is_last_line()):
                 m.d.sync += self.second_field.eq(self.inlace & ~self.second_field)
 

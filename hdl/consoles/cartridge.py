@@ -8,7 +8,7 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from ..spec import PAGE_SIZE, SLOT_PAGES, STUDIO2, MachineSpec
-from .read_ports import Reader, read_when_enabled
+from .read_ports import ReadPortFactory, read_when_enabled
 
 #: Seen from the console. `data` comes in the clock after `address`, the others at once.
 SLOT = wiring.Signature(
@@ -41,7 +41,7 @@ def far_pages(pages: Mapping[int, bytes]) -> dict[int, bytes]:
     return {page: pages[page] for page in sorted(pages) if page >= SLOT_PAGES}
 
 
-class Cartridge(wiring.Component):
+class CartridgeRom(wiring.Component):
     """ROM for the given pages; with none, an empty slot.
 
     Which pages it claims is memory contents too, so a new cartridge changes no logic. Only pages
@@ -54,7 +54,7 @@ class Cartridge(wiring.Component):
         self,
         pages: Mapping[int, bytes],
         *,
-        read: Reader = read_when_enabled,
+        read: ReadPortFactory = read_when_enabled,
         console: MachineSpec = STUDIO2,
     ) -> None:
         assert console.ram and console.rom_layout
@@ -104,7 +104,7 @@ class Cartridge(wiring.Component):
                     ]
 
 
-class LoadableCartridge(Cartridge):
+class LoadableCartridgeRom(CartridgeRom):
     """A cartridge that starts with the given pages, and can be rewritten in the slot."""
 
     load: In(LOAD)

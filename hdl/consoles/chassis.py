@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In
 
 from ..chips.cdp1802 import CDP1802
 from ..spec import PAD_KEYS, MachineSpec
-from .cartridge import Cartridge
+from .cartridge import CartridgeRom
 from .keypads import Keypads
 from .memory_map import MemoryMap
 from .read_ports import read_when_enabled
@@ -29,13 +29,13 @@ class Chassis(wiring.Component):
     _read = staticmethod(read_when_enabled)
 
     def __init__(
-        self, *, system_rom: bytes, cartridge: Mapping[int, bytes] | Cartridge | None = None
+        self, *, system_rom: bytes, cartridge: Mapping[int, bytes] | CartridgeRom | None = None
     ) -> None:
         self._memory = self._memory_map(system_rom, read=self._read)
         self._cartridge = (
             cartridge
-            if isinstance(cartridge, Cartridge)
-            else Cartridge(cartridge or {}, console=self.machine_spec)
+            if isinstance(cartridge, CartridgeRom)
+            else CartridgeRom(cartridge or {}, console=self.machine_spec)
         )
         self._cpu, self._display, self._keypads = CDP1802(), self._video_chip(), Keypads()
         super().__init__()

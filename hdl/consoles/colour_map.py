@@ -6,7 +6,7 @@ from amaranth.lib.wiring import Out
 
 from ..spec import COLOUR_RAM, STUDIO3
 from .memory_map import MemoryMap
-from .read_ports import Reader, read_when_enabled
+from .read_ports import ReadPortFactory, read_when_enabled
 
 
 class ColourMemoryMap(MemoryMap):
@@ -20,7 +20,7 @@ class ColourMemoryMap(MemoryMap):
 
     machine_spec = STUDIO3
 
-    def __init__(self, system_rom: bytes, *, read: Reader = read_when_enabled) -> None:
+    def __init__(self, system_rom: bytes, *, read: ReadPortFactory = read_when_enabled) -> None:
         super().__init__(system_rom, read=read)
         self.colours: Memory = Memory(shape=3, depth=len(COLOUR_RAM), init=[])
 

@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 
 from ..spec import OPEN_BUS, RAM, STUDIO2
 from .cartridge import SLOT
-from .read_ports import Reader, read_when_enabled
+from .read_ports import ReadPortFactory, read_when_enabled
 
 
 class MemoryMap(wiring.Component):
@@ -27,7 +27,7 @@ class MemoryMap(wiring.Component):
 
     machine_spec = STUDIO2
 
-    def __init__(self, system_rom: bytes, *, read: Reader = read_when_enabled) -> None:
+    def __init__(self, system_rom: bytes, *, read: ReadPortFactory = read_when_enabled) -> None:
         assert self.machine_spec.rom_layout
         if len(system_rom) not in (sizes := self.machine_spec.rom_layout.system_rom_sizes):
             allowed = " or ".join(map(str, sizes))

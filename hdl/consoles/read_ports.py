@@ -10,20 +10,20 @@ from amaranth.lib.memory import Memory
 UNGATED = "ungated"
 
 
-class Reading(NamedTuple):
+class RomReadPort(NamedTuple):
     addr: Any
     data: Value
 
 
-Reader = Callable[[Module, Memory], Reading]
+ReadPortFactory = Callable[[Module, Memory], RomReadPort]
 
 
-def read_when_enabled(m: Module, memory: Memory) -> Reading:
+def read_when_enabled(m: Module, memory: Memory) -> RomReadPort:
     port = memory.read_port(src_loc_at=1)
-    return Reading(port.addr, port.data)
+    return RomReadPort(port.addr, port.data)
 
 
-def read_always(m: Module, memory: Memory) -> Reading:
+def read_always(m: Module, memory: Memory) -> RomReadPort:
     """Needs a clock enable that is never high twice running.
 
     Gowin's block RAM skips and repeats reads when its own enable switches (nextpnr PR 1278).
@@ -31,4 +31,4 @@ def read_always(m: Module, memory: Memory) -> Reading:
     port = memory.read_port(domain=UNGATED, src_loc_at=1)
     held = Signal.like(port.data, name_suffix="_held")
     m.d.sync += held.eq(port.data)
-    return Reading(port.addr, held)
+    return RomReadPort(port.addr, held)

@@ -29,7 +29,9 @@ TAG = b"tag!"
 
 
 def verilog_of(top: str, system_rom: bytes, cartridge: Mapping[int, bytes], console: str) -> str:
-    from studio2.hdl.board import commands, keys, monitor, tmds, uart
+    from studio2.hdl.board import key_scanner
+    from studio2.hdl.board.link import command_receiver, uart
+    from studio2.hdl.board.video import scanout, tmds
     from studio2.hdl.consoles import beeper, keypads, memory_map
 
     from ..export.verilog import chip_verilog, console_verilog, to_verilog
@@ -42,11 +44,11 @@ def verilog_of(top: str, system_rom: bytes, cartridge: Mapping[int, bytes], cons
         "keypads": keypads.Keypads,
         "memory_map": lambda: memory_map.MemoryMap(ROM),
         "beeper": beeper.Beeper,
-        "scanner": lambda: keys.Keys(clock_hz=PART_HZ),
-        "receiver": lambda: uart.Receiver(divisor=DIVISOR),
-        "transmitter": lambda: uart.Transmitter(divisor=DIVISOR),
-        "commands": lambda: commands.Commands(clock_hz=PART_HZ, tag=TAG),
-        "monitor": monitor.Monitor,
-        "tmds": tmds.Encoder,
+        "scanner": lambda: key_scanner.KeyScanner(clock_hz=PART_HZ),
+        "receiver": lambda: uart.UartReceiver(divisor=DIVISOR),
+        "transmitter": lambda: uart.UartTransmitter(divisor=DIVISOR),
+        "commands": lambda: command_receiver.CommandReceiver(clock_hz=PART_HZ, tag=TAG),
+        "monitor": scanout.MonoScanout,
+        "tmds": tmds.TmdsEncoder,
     }
     return to_verilog(parts[top](), top)

@@ -3,7 +3,7 @@
 from array import array
 from typing import Protocol
 
-from studio2.hdl.board.protocol import FRAME_SAMPLES
+from studio2.hdl.board.link.protocol import FRAME_SAMPLES
 from studio2.hdl.spec import CONSOLES
 
 from ..keys import key_bits, key_name
@@ -11,7 +11,7 @@ from ..picture import SAMPLE_RATE, VOLUME, Frame, Picture
 
 
 class Link(Protocol):
-    """What constraints/link.py offers."""
+    """What constraints/link/serial_link.py offers."""
 
     console: str
     picture: bytes

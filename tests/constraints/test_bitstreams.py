@@ -9,7 +9,7 @@ import pytest
 
 from studio2.cli import main
 from studio2.constraints.boards.catalogue import BOARDS, find_board
-from studio2.constraints.toolchain import ToolFailure, summary
+from studio2.constraints.build.toolchain import ToolFailure, summary
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.hdl import Console
 from studio2.sim.export.yosys import to_rtlil

@@ -3,8 +3,8 @@
 import pytest
 
 from studio2.cli import main
-from studio2.constraints import bitstream
-from studio2.constraints.toolchain import LOG, ToolFailure
+from studio2.constraints.build import bitstream
+from studio2.constraints.build.toolchain import LOG, ToolFailure
 
 
 @pytest.fixture

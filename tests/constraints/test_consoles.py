@@ -8,12 +8,12 @@ import re
 import pytest
 
 from studio2.cli import main
-from studio2.constraints import link
 from studio2.constraints.boards.catalogue import open_board
-from studio2.constraints.packets import Packet
-from studio2.constraints.reports import Reports
+from studio2.constraints.link import serial_link
+from studio2.constraints.link.packets import Packet
+from studio2.constraints.link.reports import ReportDecoder
 from studio2.firmware import load_system_rom
-from studio2.hdl.board.protocol import cartridge_tag
+from studio2.hdl.board.link.protocol import cartridge_tag
 from tests.hdl.board import cable
 from tests.installed import ROOT
 
@@ -32,7 +32,7 @@ def refusal(command, capsys):
 @pytest.fixture
 def nowhere(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delattr(link, "_open")
+    monkeypatch.delattr(serial_link, "_open")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_far_pages_count_in_a_cartridges_tag():
 @pytest.mark.parametrize("command", ["remote", "selftest", "trace"])
 def test_a_console_that_is_not_the_boards(command, monkeypatch, tmp_path, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(link, "_open", lambda name: Port())
+    monkeypatch.setattr(serial_link, "_open", lambda name: Port())
     line = refusal(f"{command} {PORT} --console studio3", capsys)
     assert "holds a Studio II; use --console studio2" in line
 
@@ -84,7 +84,7 @@ def test_a_picture_is_never_made_of_two(lost):
         lines = {n: bytes(byte % 32 for byte in chance.randbytes(16)) for n in range(192)}
         packets += colour_reports(count, lines)
     whole = cable.colour_pictures(b"".join(cable.packet(b"P", p.payload) for p in packets))
-    reports = Reports()
+    reports = ReportDecoder()
     seen = {reports.read(each).picture for at, each in enumerate(packets) if at not in lost}
     kept = {picture.data for n, picture in enumerate(whole) if n not in {at // 3 for at in lost}}
     assert len(whole) == 3 and seen - {bytes(64 * 192)} == kept

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from studio2.cli import main
-from studio2.constraints import bitstream, programmer
 from studio2.constraints.boards.catalogue import BOARDS, find_board
+from studio2.constraints.build import bitstream, programmer
 from tests.installed import ROOT, optional
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-ins are shell scripts")

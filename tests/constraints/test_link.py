@@ -7,8 +7,8 @@ import pytest
 import serial
 
 from studio2.cli import main
-from studio2.constraints import link
 from studio2.constraints.errors import BoardError
+from studio2.constraints.link import serial_link
 from studio2.sim.config import make_config
 from studio2.sim.trace.probed_simulation import ProbedSimulation
 from tests.hdl.board import cable
@@ -39,13 +39,13 @@ def test_being_suspended_is_not_taken_for_a_silent_board(monkeypatch):
         monkeypatch.setattr(time, "monotonic", lambda now=time.monotonic: now() + 60)
         return b""
 
-    monkeypatch.setattr(link, "_open", lambda name: Port(suspended))
-    assert link.Link("port").picture == bytes(1024)
+    monkeypatch.setattr(serial_link, "_open", lambda name: Port(suspended))
+    assert serial_link.SerialLink("port").picture == bytes(1024)
 
 
 def test_a_cartridge_is_not_loaded_when_it_could_not_be_played(monkeypatch, capsys):
     port = Port()
-    monkeypatch.setattr(link, "_open", lambda name: port)
+    monkeypatch.setattr(serial_link, "_open", lambda name: port)
     assert main(["remote", "blackjack", "--port", "port", "--terminal"]) == 1
     assert "not a terminal" in capsys.readouterr().err and b"S2\1C" not in port.written
 
@@ -56,7 +56,7 @@ def test_a_busy_com_port(monkeypatch):
 
     monkeypatch.setattr(serial, "Serial", refuse)
     with pytest.raises(BoardError, match="it is in use"):
-        link.Link("COM4")
+        serial_link.SerialLink("COM4")
 
 
 class TimedPort(Port):
@@ -98,9 +98,9 @@ class TimedPort(Port):
 
 def play(monkeypatch, port, frames):
     """As the player does. Gives each picture's time and number, and how old it is in frames."""
-    monkeypatch.setattr(link, "_open", lambda name: port)
-    monkeypatch.setattr(link, "time", port)
-    board, due, shown = link.Link("port"), port.now, []
+    monkeypatch.setattr(serial_link, "_open", lambda name: port)
+    monkeypatch.setattr(serial_link, "time", port)
+    board, due, shown = serial_link.SerialLink("port"), port.now, []
     for _ in range(frames):
         board.send_keys(0)
         number = int.from_bytes(board.picture[:2], "little")
@@ -144,7 +144,7 @@ def test_a_trace_that_a_board_cannot_make_is_refused_first(
     monkeypatch, tmp_path, capsys, options, advice
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delattr(link, "_open")
+    monkeypatch.delattr(serial_link, "_open")
     assert main(["trace", "--port", "port", *options.split()])
     assert advice in capsys.readouterr().err.splitlines()[-1] and not list(tmp_path.iterdir())
 

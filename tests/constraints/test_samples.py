@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio2.constraints.samples import Stopped, decode, signals
+from studio2.constraints.link.samples import CpuStopped, decode, signals
 from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim import KeyScript
 from studio2.sim.config import make_config
@@ -78,7 +78,7 @@ def test_clear_blurs_only_the_cycle_that_it_cuts(phase):
     wrong = {at for at, sample in enumerate(samples[:-7]) if sample != truth[at]}
     assert wrong <= set(range(cut - 7, cut + 1))
 
-    with pytest.raises(Stopped, match="CLEAR is down"):
+    with pytest.raises(CpuStopped, match="CLEAR is down"):
         decode(held, 5)
 
 

@@ -58,6 +58,11 @@ answer.unlink()
 """
 
 
+def _not_source(folder, names):
+    """Only the top `build` is output: constraints/build is a package."""
+    return [name for name in names if name[0] == "." or Path(folder, name) == ROOT / "build"]
+
+
 def install(python):
     if not (python / "python.exe").exists():
         create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge"]
@@ -74,9 +79,7 @@ def install(python):
         only = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary=:all:"]
         subprocess.run([*pip, *only, *wanted, "wasmtime==20.*"], check=True)  # Wine needs that one
     with tempfile.TemporaryDirectory() as copy:
-        source = shutil.copytree(
-            ROOT, Path(copy, "s"), ignore=shutil.ignore_patterns(".*", "build")
-        )
+        source = shutil.copytree(ROOT, Path(copy, "s"), ignore=_not_source)
         subprocess.run([*pip, "--no-deps", source], check=True)
 
 

@@ -9,7 +9,7 @@ from amaranth.hdl import MemoryData, Shape, Signal, Value
 from amaranth.lib import wiring
 
 from studio2.hdl import CDP1802, CDP1861, CDP1864, spec
-from studio2.hdl.consoles.cartridge import Cartridge
+from studio2.hdl.consoles.cartridge import CartridgeRom
 from studio2.hdl.consoles.chassis import Chassis
 from studio2.hdl.consoles.colour_map import ColourMemoryMap
 from studio2.hdl.consoles.keypads import Keypads
@@ -55,7 +55,7 @@ class DesignInfo:
         if chassis := self._only_part(Chassis):
             console = chassis.machine_spec
         self.console_outputs = console_outputs(console.raster)
-        self.slot, self.memory_map = self._only_part(Cartridge), self._only_part(MemoryMap)
+        self.slot, self.memory_map = self._only_part(CartridgeRom), self._only_part(MemoryMap)
 
         self._driven: Any = amaranth_internals.SignalDict(
             (signal, True)

@@ -7,7 +7,7 @@ import zlib
 
 import numpy as np
 
-from studio2.hdl.board.samples import EVERY_CLOCK
+from studio2.hdl.board.analyser.sample_format import EVERY_CLOCK
 from studio2.sim import Machine
 from tests.constraints.bench.bench import SECOND
 from tests.constraints.bench.expected import FRAME_CLOCKS, card

@@ -28,7 +28,7 @@ def rig(system):
 @pytest.fixture
 def plug(monkeypatch):
     """Gives a rig a port. The simulated board is far slower than a real one."""
-    monkeypatch.setattr("studio2.constraints.link._PATIENCE", 60)
+    monkeypatch.setattr("studio2.constraints.link.serial_link._TIMEOUT_SECONDS", 60)
     with contextlib.ExitStack() as stack:
 
         def plug(rig, **options):

@@ -5,7 +5,7 @@ from amaranth.hdl import Signal
 
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.firmware.images.builtin_roms import builtin_program
-from studio2.hdl.board.pictures import Pictures
+from studio2.hdl.board.video.frame_buffer import MonoFrameBuffer
 from studio2.hdl.chips.alu import ALU
 from studio2.hdl.chips.cdp1861 import CDP1861
 from studio2.hdl.chips.control import Operation
@@ -53,7 +53,7 @@ FAULTS = {
     adi_does_nothing: ALU,
     one_operand_is_ignored: ALU,
     ram_bit_is_stuck: MemoryMap,
-    picture_byte_is_stuck: Pictures,
+    picture_byte_is_stuck: MonoFrameBuffer,
     video_pin_is_stuck: CDP1861,
     tone_is_cut: Beeper,
 }

@@ -8,7 +8,7 @@ import numpy as np
 from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 
-from studio2.hdl.board.system import System
+from studio2.hdl.board.system import MonoSystem
 from studio2.sim.design import Design
 from studio2.sim.engine.build import NATIVE
 from studio2.sim.engine.compiler import find_compiler
@@ -48,7 +48,7 @@ def compile_harness(harness, folder, *options):
 
 
 class Packed(wiring.Component):
-    """A `System` with its pins in two words. Above the inputs are switches for planted faults."""
+    """A system with its pins in two words. Above the inputs are switches for planted faults."""
 
     inputs: wiring.In(40)
     outputs: wiring.Out(GUNS_BIT + 6)
@@ -65,12 +65,12 @@ class Packed(wiring.Component):
         pins += [getattr(system, pin) for pin in PINS[4:]]
         m.d.comb += Cat(system.rx, system.columns, system.buttons, self._faults).eq(self.inputs)
         m.d.comb += self.outputs[:GUNS_BIT].eq(Cat(*pins, system.rows))
-        if not isinstance(system, System):
+        if not isinstance(system, MonoSystem):
             m.d.comb += self.outputs[GUNS_BIT:].eq(Cat(video.red, video.blue, video.green))
         return m
 
 
-def compile_system(system_rom, pages, folder, faults=None, kind=System, **options):
+def compile_system(system_rom, pages, folder, faults=None, kind=MonoSystem, **options):
     system = kind(clock_hz=CLOCK_HZ, system_rom=system_rom, cartridge=pages, **options)
     header = _Header(Design(Packed(system, Signal() if faults is None else faults)).info)
     (folder / "model.h").write_text("\n".join(header.lines()))
@@ -81,7 +81,7 @@ def compile_system(system_rom, pages, folder, faults=None, kind=System, **option
     (folder / "memories.inc").write_text("".join(fills))
     found = header._description()
     rare = [name for name in (f"system.{name}" for name in RARE) if name in found["signals"]]
-    record = "uint16" if kind is System else "uint32"
+    record = "uint16" if kind is MonoSystem else "uint32"
     places = {
         "RECORD": f"{record}_t",
         "INPUTS_FIELD": found["inputs"]["inputs"][0],

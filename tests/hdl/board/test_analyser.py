@@ -7,11 +7,11 @@ from importlib.resources import files
 import pytest
 
 from studio2.cli import main
-from studio2.constraints.analyser import Analyser, Request
-from studio2.constraints.link import Link
+from studio2.constraints.link.analyser import AnalyserClient, CaptureRequest
+from studio2.constraints.link.serial_link import SerialLink
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.firmware.images.symbol_table import SymbolTable
-from studio2.hdl.board.protocol import Event
+from studio2.hdl.board.link.protocol import TriggerEvent
 from studio2.sim.config import make_config
 from studio2.sim.trace.formats import write_trace
 from studio2.sim.trace.playback import Playback
@@ -46,10 +46,10 @@ def both(port, name, options, tmp_path):
 
 def test_a_whole_recording_gives_the_simulators_files_byte_for_byte(rig, plug, tmp_path):
     """It runs from the end of one frame into the next, and comes in 4 KB blocks."""
-    link = Link(plug(rig, block=4096).port)
+    link = SerialLink(plug(rig, block=4096).port)
     link.load(load_cartridge(DIAGNOSTIC))
-    request = Request(before=1500, clocks=900, restart=True, wait=3)
-    capture = Analyser(link).capture(request)
+    request = CaptureRequest(before=1500, clocks=900, restart=True, wait=3)
+    capture = AnalyserClient(link).capture(request)
     link.close()
     for name in ["t.vcd", "t.txt", "t.fst"]:
         playback = Playback(capture.samples, capture.start, SymbolTable(DIAGNOSTIC))
@@ -78,17 +78,17 @@ def test_triggers_through_the_command(link, tmp_path, name, options):
 
 def test_the_other_triggers_fire_in_the_simulators_clock(link):
 
-    board = Link(link.port)
-    analyser = Analyser(board)
+    board = SerialLink(link.port)
+    analyser = AnalyserClient(board)
     for text, events, place in [
-        ("read:0400", Event.READ, 0x0400),
-        ("write", Event.WRITE, None),
-        ("q:rise", Event.Q_RISE, None),
-        ("q:fall", Event.Q_FALL, None),
+        ("read:0400", TriggerEvent.READ, 0x0400),
+        ("write", TriggerEvent.WRITE, None),
+        ("q:rise", TriggerEvent.Q_RISE, None),
+        ("q:fall", TriggerEvent.Q_FALL, None),
     ]:
         bench = ProbedSimulation(make_config("blackjack"))
         run_to_trigger(bench, Trigger.parse(text, bench), 60)
-        request = Request(clocks=1, events=events, place=place, restart=True)
+        request = CaptureRequest(clocks=1, events=events, place=place, restart=True)
         assert analyser.capture(request).trigger == bench.clocks, text
     board.close()
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from studio2.cli import main
-from studio2.constraints.link import Link
+from studio2.constraints.link.serial_link import SerialLink
 from studio2.firmware import load_cartridge, load_system_rom
-from studio2.hdl.board.colour.system import ColourSystem
+from studio2.hdl.board.colour_system import ColourSystem
 from studio2.sim import Machine
 from studio2.sim.play.remote import Remote
 from studio2.sim.selftest import Diagnostic
@@ -105,7 +105,7 @@ def test_reports_carry_every_edge_of_the_highest_pitches_and_the_lowest(rig, sou
 
 
 def test_the_player_gets_each_picture_and_the_tone_and_can_pause(link):
-    board = Link(link.port)
+    board = SerialLink(link.port)
     assert board.console == "studio3" and board.holds(card())
     board.load(card())
     remote = Remote(board)

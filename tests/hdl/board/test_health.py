@@ -7,7 +7,7 @@ import pytest
 from amaranth.sim import Simulator
 
 from studio2.firmware import load_cartridge
-from studio2.hdl.board.health import Health
+from studio2.hdl.board.health_monitor import HealthMonitor
 
 from . import cable, monitor
 from .rig import FRAME, KEYS, pin
@@ -15,7 +15,7 @@ from .rig import FRAME, KEYS, pin
 
 def watch(frames, **inputs):
     """The outputs in each frame. An input is high until the frame that is given for it."""
-    health, seen = Health(), []
+    health, seen = HealthMonitor(), []
     outputs = ("status", "sync_running", "program_running", "test_pattern")
 
     async def bench(ctx):

@@ -11,7 +11,7 @@ from amaranth.hdl import Cat, ClockDomain, Module, Signal
 from amaranth.sim import Simulator
 
 from studio2.firmware import load_cartridge
-from studio2.hdl.board.tmds import DVI, Encoder, Serialiser
+from studio2.hdl.board.video.tmds import DviEncoder, TmdsEncoder, TmdsSerialiser
 from studio2.sim import Machine, Picture
 from studio2.sim.export.yosys import run_yosys, to_rtlil
 
@@ -84,7 +84,7 @@ def test_the_clear_button_shows_black(rig, noise):
 
 
 def test_the_encoder_follows_the_standard_for_every_byte():
-    chance, encoder = random.Random(3), Encoder()
+    chance, encoder = random.Random(3), TmdsEncoder()
     inputs = [(chance.random() > 0.02, n % 256, n % 4) for n in chance.sample(range(8192), 8192)]
     expected, balance = [], 0
     for active, byte, control in inputs:
@@ -114,8 +114,8 @@ def test_the_encoder_follows_the_standard_for_every_byte():
 def compile_dvi(folder):
     m = Module()
     m.domains += (domains := [ClockDomain(name, reset_less=True) for name in ("sync", "serial")])
-    m.submodules.dvi = dvi = DVI()
-    m.submodules.serialiser = serialiser = Serialiser()
+    m.submodules.dvi = dvi = DviEncoder()
+    m.submodules.serialiser = serialiser = TmdsSerialiser()
     ports = {
         "inputs": Signal(4),
         "outputs": Signal(8),

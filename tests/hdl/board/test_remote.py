@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from studio2.cli import main
 from studio2.constraints.errors import BoardError
-from studio2.constraints.link import Link
-from studio2.constraints.packets import Packets
+from studio2.constraints.link.packets import PacketParser
+from studio2.constraints.link.serial_link import SerialLink
 from studio2.firmware import load_cartridge
 from studio2.sim.play.remote import Remote
 from tests.terminal import Terminal
@@ -49,7 +49,7 @@ def test_it_plays_a_hand_then_loads_a_cartridge_then_loses_the_cable(link, sourc
 
 
 def test_an_upload_is_retried_and_at_last_given_up(link, source):
-    board, lamps_cartridge = Link(link.port), load_cartridge(source(KEY_LAMPS))
+    board, lamps_cartridge = SerialLink(link.port), load_cartridge(source(KEY_LAMPS))
     assert board.holds(load_cartridge())
     faults = [lambda data: data[:1000]]
     link.damage = lambda data: (faults.pop() if faults and len(data) > 1000 else bytes)(data)
@@ -64,7 +64,7 @@ def test_an_upload_is_retried_and_at_last_given_up(link, source):
 
 
 def test_the_start_up_beep_arrives_and_pause_holds_the_picture(link):
-    board = Link(link.port)
+    board = SerialLink(link.port)
     board.load(load_cartridge())
     remote = Remote(board)
     assert any(b"".join(remote.run_frame().sound for _ in range(12)))
@@ -87,7 +87,7 @@ def test_every_whole_report_is_found_among_noise_and_pieces(faults, chunk):
         noise + cable.packet(b"R", bytes(1128))[:cut][:1132] + cable.packet(b"R", payload)
         for (noise, cut), payload in zip(faults, payloads, strict=True)
     )
-    reports = Packets()
+    reports = PacketParser()
     found = [reports.feed(stream[at : at + chunk]) for at in range(0, len(stream), chunk)]
     assert [payload for batch in found for _, payload in batch] == payloads
 
@@ -100,7 +100,7 @@ def test_every_whole_report_is_found_among_noise_and_pieces(faults, chunk):
     ],
 )
 def test_a_port_with_something_else_on_it(said, advice, monkeypatch, capsys):
-    monkeypatch.setattr("studio2.constraints.link._PATIENCE", 1)
+    monkeypatch.setattr("studio2.constraints.link.serial_link._TIMEOUT_SECONDS", 1)
     ours, theirs = pty.openpty()
     talker = threading.Thread(target=lambda: os.read(ours, 1) and os.write(ours, said))
     talker.start()
@@ -112,7 +112,7 @@ def test_a_port_with_something_else_on_it(said, advice, monkeypatch, capsys):
 def test_a_missing_port_and_a_busy_one(link, tmp_path, capsys):
     assert main(["remote", "--port", str(tmp_path / "ttyUSB9")]) == 1
     assert "ttyUSB9: it is not a serial port" in capsys.readouterr().err
-    board = Link(link.port)
+    board = SerialLink(link.port)
     assert main(["remote", "--port", link.port]) == 1
     assert "it is in use" in capsys.readouterr().err
     board.close()

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from studio2.cli import main
-from studio2.constraints.link import Link
+from studio2.constraints.link.serial_link import SerialLink
 from studio2.firmware import load_cartridge, load_system_rom
 
 from . import faults
@@ -46,7 +46,7 @@ def test_a_sound_board_passes_in_4_kb_blocks_and_gets_its_game_back(rig, plug, s
     rig.receive()
     port = plug(rig, block=4096)
     assert selftest(port) == ({}, set())
-    link = Link(port.port)
+    link = SerialLink(port.port)
     assert link.holds(load_cartridge())
     link.close()
 
@@ -55,10 +55,10 @@ def test_the_board_gets_its_game_back_after_ctrl_c(rig, plug, monkeypatch):
     def interrupt(examination):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("studio2.cli.examination.Examination.run", interrupt)
+    monkeypatch.setattr("studio2.cli.selftest_runner.SelfTest.run", interrupt)
     port = plug(rig)
     assert main(["selftest", "--port", port.port]) == 130
-    link = Link(port.port)
+    link = SerialLink(port.port)
     assert link.holds(load_cartridge())
     link.close()
 
@@ -105,7 +105,7 @@ def test_another_system_rom_is_refused_before_the_board_is_changed(link, tmp_pat
 
 
 def test_a_bitstream_with_no_analyser_lacks_only_that(tmp_path, plug, capsys, monkeypatch):
-    monkeypatch.setattr("studio2.constraints.analyser._ANSWER_FRAMES", 4)
+    monkeypatch.setattr("studio2.constraints.link.analyser._REPLY_TIMEOUT_FRAMES", 4)
     system = compile_system(load_system_rom(), load_cartridge().pages, tmp_path, sample_memory=None)
     port = plug(Rig(system))
     for command in (["selftest"], ["trace", "blackjack-paddle", "-o", str(tmp_path / "t.vcd")]):
@@ -114,7 +114,7 @@ def test_a_bitstream_with_no_analyser_lacks_only_that(tmp_path, plug, capsys, mo
         assert "no logic analyser" in line and "studio2 flash" in line
     assert not (tmp_path / "t.vcd").exists()
 
-    link = Link(port.port)
+    link = SerialLink(port.port)
     assert link.holds(load_cartridge())
     link.load(load_cartridge("blackjack-paddle"))
     link.close()

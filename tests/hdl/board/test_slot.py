@@ -3,12 +3,12 @@
 from amaranth.hdl import DomainRenamer
 from amaranth.sim import Simulator
 
-from studio2.hdl.board.console import BoardSlot
+from studio2.hdl.board.console import BoardCartridge
 from studio2.hdl.consoles.read_ports import UNGATED, read_always
 
 
 def test_a_far_page_answers_until_another_cartridge_is_loaded():
-    slot = BoardSlot({4: bytes(256), 0x42: bytes(range(256))}, read=read_always)
+    slot = BoardCartridge({4: bytes(256), 0x42: bytes(range(256))}, read=read_always)
 
     async def bench(ctx):
         ctx.set(slot.slot.address, 0x425A)

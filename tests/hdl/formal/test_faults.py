@@ -87,12 +87,12 @@ def pins(old, new):
 
 
 def raster(old, new):
-    return edit(cdp1864._Raster, "elaborate", old, new)
+    return edit(cdp1864._PalBeam, "elaborate", old, new)
 
 
 COLOUR_FAULTS = {
     "both fields have 312 lines": (
-        edit(cdp1864._Raster, "_is_last_line", " + self.second_field", ""),
+        edit(cdp1864._PalBeam, "_is_last_line", " + self.second_field", ""),
         "Nothing else ends a field|625 lines",
     ),
     "the second field's sync is early": (raster("// 2 - 1", "// 2 - 2"), "VSYNC lasts"),

@@ -3,7 +3,7 @@
 import numpy as np
 from amaranth.lib.wiring import In
 
-from studio2.hdl.board.samples import EVERY_CLOCK, EVERY_CYCLE
+from studio2.hdl.board.analyser.sample_format import EVERY_CLOCK, EVERY_CYCLE
 
 FETCH, EXECUTE, DMA, INTERRUPT = range(4)
 _MADE_INSIDE = ("visited", "visited_value", "odd_frame")

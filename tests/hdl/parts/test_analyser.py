@@ -9,8 +9,8 @@ import pytest
 from amaranth.hdl import Module, Signal
 from amaranth.lib import wiring
 
-from studio2.hdl.board.analyser import SAMPLE_MEMORY, Analyser
-from studio2.hdl.board.samples import EVERY_CLOCK, EVERY_CYCLE
+from studio2.hdl.board.analyser.logic_analyser import SAMPLE_MEMORY, LogicAnalyser
+from studio2.hdl.board.analyser.sample_format import EVERY_CLOCK, EVERY_CYCLE
 from studio2.hdl.board.single_port import SinglePortMemory
 
 from . import probes
@@ -52,12 +52,12 @@ class Probed(wiring.Component):
     """With its memory, and an input for each of the console's signals."""
 
     def __init__(self):
-        self._ports = {k: v for k, v in Analyser.__annotations__.items() if k != "memory"}
+        self._ports = {k: v for k, v in LogicAnalyser.__annotations__.items() if k != "memory"}
         super().__init__(self._ports | probes.members())
 
     def elaborate(self, platform):
         m = Module()
-        m.submodules.analyser = analyser = Analyser(probes.taps(self), system_tag=TAG)
+        m.submodules.analyser = analyser = LogicAnalyser(probes.taps(self), system_tag=TAG)
         analyser._fields["clock"] = Signal(40, init=FIRST_CLOCK)
         analyser._fields["frame"] = Signal(24, init=FIRST_FRAME)
         m.submodules.memory = memory = SinglePortMemory(*SAMPLE_MEMORY)

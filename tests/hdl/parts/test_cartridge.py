@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from studio2.hdl.consoles.cartridge import LoadableCartridge
+from studio2.hdl.consoles.cartridge import LoadableCartridgeRom
 
 from .columns import Chance, agree, late
 
@@ -17,7 +17,7 @@ CLOCKS = 20_000
 
 
 def make():
-    return LoadableCartridge(PAGES)
+    return LoadableCartridgeRom(PAGES)
 
 
 @functools.cache

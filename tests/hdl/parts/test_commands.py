@@ -7,7 +7,7 @@ import zlib
 import numpy as np
 import pytest
 
-from studio2.hdl.board.commands import Commands
+from studio2.hdl.board.link.command_receiver import CommandReceiver
 
 from .columns import Chance, agree, latched, late, since
 
@@ -22,7 +22,7 @@ ONLY_WHILE = {"request_fields": ["request_arrived"]}
 
 
 def make():
-    return Commands(clock_hz=HERTZ, tag=b"tag!")
+    return CommandReceiver(clock_hz=HERTZ, tag=b"tag!")
 
 
 def sealed(body):

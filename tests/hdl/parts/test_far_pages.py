@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from studio2.hdl.consoles.cartridge import Cartridge
+from studio2.hdl.consoles.cartridge import CartridgeRom
 
 from .columns import agree
 from .wiring import cartridge_of
@@ -15,7 +15,7 @@ ONLY_WHILE = {"slot_data": ["slot_claimed"]}
 
 
 def make():
-    return Cartridge(PAGES)
+    return CartridgeRom(PAGES)
 
 
 def test_it_answers_in_its_own_pages_and_no_others(play):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from studio2.hdl.board.health import Health
+from studio2.hdl.board.health_monitor import HealthMonitor
 
 from .columns import Chance, agree, latched, late
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 CLOCKS = 40_000
 PATIENCE, SECOND = 4, 60  # frames
 
-make = Health
+make = HealthMonitor
 
 
 def test_the_lamps_follow_what_has_happened_in_the_last_frames(play):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from studio2.hdl.board.loader import Loader
+from studio2.hdl.board.link.cartridge_loader import CartridgeLoader
 
 from .columns import Chance, agree, late
 
@@ -13,7 +13,7 @@ PAGES = np.array([4, 5, 6, 7, 0x0A, 0x0B, 0x0C, 0x0D, 0x0E, 0x0F])
 CLOCKS = 30_000
 ONLY_WHILE = {f"load_{name}": ["load_write"] for name in ("address", "data", "claimed", "present")}
 
-make = Loader
+make = CartridgeLoader
 
 
 def test_each_upload_is_copied_once_with_its_claims(play):

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from studio2.hdl.board.monitor import Monitor
+from studio2.hdl.board.video.scanout import MonoScanout
 
 from .columns import Chance, agree, late
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 LINE, LINES = 800, 525
 CLOCKS = LINE * (2 * LINES + 2)
 
-make = Monitor
+make = MonoScanout
 
 
 @functools.cache

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from studio2.hdl.board.pictures import Pictures
+from studio2.hdl.board.video.frame_buffer import MonoFrameBuffer
 
 from .columns import Chance, agree, latched, late, since
 
@@ -15,7 +15,7 @@ PICTURES, CLOCKS_EACH = 80, 1200
 CLOCKS = PICTURES * CLOCKS_EACH
 LATENCY = 3
 
-make = Pictures
+make = MonoFrameBuffer
 
 
 @functools.cache

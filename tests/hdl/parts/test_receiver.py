@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from studio2.hdl.board.uart import Receiver
+from studio2.hdl.board.link.uart import UartReceiver
 
 from .columns import agree, late
 
@@ -18,7 +18,7 @@ ONLY_WHILE = {"byte_payload": ["byte_valid"]}
 
 
 def make():
-    return Receiver(divisor=BIT)
+    return UartReceiver(divisor=BIT)
 
 
 @functools.cache

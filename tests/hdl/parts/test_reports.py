@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from studio2.hdl.board.reports import Reports
+from studio2.hdl.board.link.report_sender import MonoReportSender
 from tests.hdl.board.cable import packet
 
 from .columns import Chance, agree, late
@@ -20,7 +20,7 @@ STARTS = (20, 2 * FRAME + 100, 3 * FRAME)
 PHASE = 2  # of the sound's first sample
 ONLY_WHILE = {"byte_payload": ["byte_valid", "byte_ready"]}
 
-make = Reports
+make = MonoReportSender
 
 
 @functools.cache

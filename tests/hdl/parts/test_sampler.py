@@ -7,8 +7,8 @@ import pytest
 from amaranth.hdl import Module
 from amaranth.lib import wiring
 
-from studio2.hdl.board.sampler import Sampler
-from studio2.hdl.board.samples import EVERY_CLOCK, EVERY_CYCLE
+from studio2.hdl.board.analyser.sample_format import EVERY_CLOCK, EVERY_CYCLE
+from studio2.hdl.board.analyser.sampler import Sampler
 
 from . import probes
 from .columns import Chance, agree, late

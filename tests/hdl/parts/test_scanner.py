@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from studio2.hdl.board.keys import Keys
+from studio2.hdl.board.key_scanner import KeyScanner
 from tests.hdl.board.rig import KEYPAD, KEYS
 
 from .columns import Chance, agree
@@ -19,7 +19,7 @@ MEANINGS = {"B*": "A1", "B#": "A2"}
 
 
 def make():
-    return Keys(clock_hz=STEP / 250e-6)
+    return KeyScanner(clock_hz=STEP / 250e-6)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from studio2.hdl.board.television import Television
+from studio2.hdl.board.video.capture import MonoVideoCapture
 
 from .columns import Chance, agree, late
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 LINE, SHORT_LINE, PULSE, LOST = 112, 104, 9, 336  # in the console's clocks
 ONLY_WHILE = {"picture_address": ["picture_write"], "picture_data": ["picture_write"]}
 
-make = Television
+make = MonoVideoCapture
 
 
 def sync_of(lengths, *, vertical=16):

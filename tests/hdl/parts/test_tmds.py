@@ -5,14 +5,14 @@ import functools
 import numpy as np
 import pytest
 
-from studio2.hdl.board.tmds import Encoder
+from studio2.hdl.board.video.tmds import TmdsEncoder
 from studio2.sim.bench.dvi import CONTROL, encode
 
 from .columns import Chance, agree, late
 
 pytestmark = pytest.mark.slow
 
-make = Encoder
+make = TmdsEncoder
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from studio2.hdl.board.uart import Transmitter
+from studio2.hdl.board.link.uart import UartTransmitter
 
 from .columns import Chance, agree
 
@@ -14,7 +14,7 @@ CLOCKS = 30_000
 
 
 def make():
-    return Transmitter(divisor=BIT)
+    return UartTransmitter(divisor=BIT)
 
 
 def test_it_sends_the_byte_that_was_offered_while_it_was_ready(play):

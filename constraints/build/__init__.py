@@ -1,0 +1,1 @@
+"""Building a bitstream, and programming a board with it."""

@@ -1,0 +1,1 @@
+"""The logic analyser on the console's bus."""
