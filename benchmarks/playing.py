@@ -15,8 +15,8 @@ import time
 import pygame
 
 from studio2.sim import Machine
+from studio2.sim.play.game_history import GameHistory
 from studio2.sim.play.games.paddle import PaddleControls
-from studio2.sim.play.rewind_controls import RewindControls
 from studio2.sim.play.session import Session
 from studio2.sim.play.speaker import Speaker
 from studio2.sim.play.window import Window
@@ -69,10 +69,10 @@ def press_keys(session: Session, window: WatchedWindow, seconds: float) -> None:
 def main() -> None:
     pygame.display.init()
     speaker = WatchedSpeaker()
-    if not speaker.works:
+    if not speaker.is_available:
         sys.exit("there is no sound card; set SDL_AUDIODRIVER=dummy")
     machine, controls = Machine("blackjack-paddle").simulation, PaddleControls()
-    session = Session(machine, controls, speaker, rewind=RewindControls(machine))
+    session = Session(machine, controls, speaker, history=GameHistory(machine))
     window = WatchedWindow(session)
     seconds = 60 * float(sys.argv[1] if sys.argv[1:] else 10)
     threading.Thread(target=press_keys, args=(session, window, seconds)).start()

@@ -26,7 +26,7 @@ from .messages import say
 from .run_config import start_simulation
 
 if TYPE_CHECKING:
-    from studio2.sim.play.rewind_controls import RewindControls
+    from studio2.sim.play.game_history import GameHistory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,11 +47,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from studio2.sim.play.dropped_files import open_file
+    from studio2.sim.play.file_watcher import FileWatcher
     from studio2.sim.play.game_controls import controls_for
+    from studio2.sim.play.game_history import GameHistory
     from studio2.sim.play.keymap import KeyMap
     from studio2.sim.play.player import play
-    from studio2.sim.play.rewind_controls import RewindControls
-    from studio2.sim.play.watcher import Watcher
 
     files = [arguments.cartridge, arguments.design and open_design(arguments.design).path]
     files += [split_offset(file)[0] for _, file in arguments.load]
@@ -62,8 +62,8 @@ def main(arguments: argparse.Namespace) -> None:
         raise UsageError("--watch needs a cartridge file or a design; name one that exists")
 
     start = functools.partial(start_simulation, arguments)
-    watcher = Watcher(watched, start, arguments.syntax) if arguments.watch else None
-    rewind = RewindControls(machine := start())
+    watcher = FileWatcher(watched, start, arguments.syntax) if arguments.watch else None
+    history = GameHistory(machine := start())
     named = None if arguments.load_state else machine.config
     controls = controls_for(machine.config.roms, arguments.cartridge, arguments.card)
     keymap, style = KeyMap.read(arguments.key_map), player_style(arguments)
@@ -74,36 +74,36 @@ def main(arguments: argparse.Namespace) -> None:
             style=style,
             keymap=keymap,
             open_file=functools.partial(open_file, first=machine.config),
-            rewind=rewind,
+            history=history,
             save_keys=arguments.save_keys,
             save_state=arguments.save_state,
             watcher=watcher,
         )
     finally:
-        _keep(rewind)
+        _save_on_exit(history)
     if arguments.save_keys:
-        say(_replay_advice(arguments, rewind, named))
+        say(_replay_advice(arguments, history, named))
 
 
-def _keep(rewind: "RewindControls") -> None:
+def _save_on_exit(history: "GameHistory") -> None:
     try:
-        if path := rewind.autosave.save():
+        if path := history.autosave.save():
             say(f"Your game is kept: resume it with F6 next time, or load {path}")
     except UserError as error:
         say(f"studio2: warning: the game is not kept: {error}")
 
 
 def _replay_advice(
-    arguments: argparse.Namespace, rewind: "RewindControls", named: RunConfig | None
+    arguments: argparse.Namespace, history: "GameHistory", named: RunConfig | None
 ) -> str:
-    from studio2.sim.play.rewind_controls import NOT_ONLY_KEYS
+    from studio2.sim.play.game_history import SCRIPT_INCOMPLETE
 
-    if not rewind.script()[1]:
-        return f"studio2: warning: {NOT_ONLY_KEYS}"
-    if not (named and named.is_same_machine(rewind.machine.config)):
+    if not history.script()[1]:
+        return f"studio2: warning: {SCRIPT_INCOMPLETE}"
+    if not (named and named.is_same_machine(history.machine.config)):
         return f"{arguments.save_keys} replays this game from power-on, given the same ROMs."
     replay = ["studio2", "run", *filter(None, [arguments.cartridge])]
-    replay += ["--frames", str(rewind.machine.frame), "--keys", str(arguments.save_keys)]
+    replay += ["--frames", str(history.machine.frame), "--keys", str(arguments.save_keys)]
     for flag in ("system-rom", "layout", "design", "syntax", "console"):
         if value := getattr(arguments, flag.replace("-", "_")):
             replay += [f"--{flag}", str(value)]

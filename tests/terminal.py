@@ -16,12 +16,12 @@ from tests.firmware.blackjack.screen import Unreadable, read_table
 
 _SETTINGS = {"TERM": "linux", "LINES": "24", "COLUMNS": "80", "SDL_AUDIODRIVER": "dummy"}
 _SETTINGS["NO_COLOR"] = ""
-_PATIENCE = 120  # seconds
+_TIMEOUT = 120  # seconds
 
 
 def wait_for_output(process, size):
     """Until an unfinished file in this folder is so large. On Linux it has no name yet."""
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _TIMEOUT
     while True:
         assert time.monotonic() < deadline and process.poll() is None
         with contextlib.suppress(OSError):  # files come and go
@@ -101,7 +101,7 @@ class Terminal:
         return Picture(b"".join(number.to_bytes(8, "big") * 4 for number in numbers))
 
     def _wait(self, condition):
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         while not (result := condition()):
             assert time.monotonic() < deadline, "\n".join(self._screen.display)
             if select.select([self._ours], [], [], 0.1)[0]:

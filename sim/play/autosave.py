@@ -22,17 +22,17 @@ class Autosave:
         self._machine, self._games = machine, games
         self.path = source  #: Where the game was last saved.
         self._is_own = False
-        self._saved_at = source and self._place()
+        self._saved_at = source and self._progress()
 
     def save(self) -> Path | None:
         """Gives the file that holds the game, unless no key has been pressed since power-on."""
         if not self._machine.timeline.position:
             return None
-        if not (self.path and self._saved_at == self._place() and self.path.exists()):
+        if not (self.path and self._saved_at == self._progress() and self.path.exists()):
             if not (self.path and self._is_own):
                 self.path, self._is_own = self._games.new_path(quick=False), True
             self._games.write(self.path, player_state(self._machine))
-            self._saved_at = self._place()
+            self._saved_at = self._progress()
         return self.path
 
     def save_quietly(self) -> None:
@@ -40,5 +40,5 @@ class Autosave:
         with contextlib.suppress(UserError):
             self.save()
 
-    def _place(self) -> tuple[int, int]:
+    def _progress(self) -> tuple[int, int]:
         return self._machine.clocks, self._machine.timeline.position

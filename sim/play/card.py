@@ -21,11 +21,11 @@ from .key_labels import PLACEHOLDER
 from .keymap import MOVES
 
 SUFFIX = ".card"
-OURS = Path(__file__).with_name("cards")
-UNKNOWN = OURS / "unknown.card"
+BUILTIN_CARDS = Path(__file__).with_name("cards")
+FALLBACK_CARD = BUILTIN_CARDS / "unknown.card"
 
-_HELD, _PACE = 10, 30  # frames, for each key that starts a game
-_MOST_GAMES, _MOST_STEPS, _LONGEST_NAME, _LONGEST_HELP = 20, 20, 40, 200
+_START_KEY_FRAMES, _START_KEY_INTERVAL = 10, 30  # frames, for each key that starts a game
+_MAX_GAMES, _MAX_START_STEPS, _MAX_NAME_LENGTH, _MAX_HELP_LENGTH = 20, 20, 40, 200
 _CHECKSUM = re.compile("[0-9a-fA-F]{8}")
 _GAME_ENTRIES = ("name", "start", "help", "keys", "diagonals")
 
@@ -47,15 +47,15 @@ class Card:
 
     @classmethod
     def read(cls, path: Path) -> "Card":
-        with toml_file.reading(path, "card") as table:
-            title = _text(table, "title", _LONGEST_NAME)
-            sums: list[Any] = toml_file.take(table, "checksums", [])
-            games: list[Any] = toml_file.take(table, "game", [])
-            toml_file.finish(table, ("title", "checksums", "[[game]]"))
+        with toml_file.open_table(path, "card") as table:
+            title = _text(table, "title", _MAX_NAME_LENGTH)
+            sums: list[Any] = toml_file.pop_entry(table, "checksums", [])
+            games: list[Any] = toml_file.pop_entry(table, "game", [])
+            toml_file.reject_unknown(table, ("title", "checksums", "[[game]]"))
             if not all(isinstance(each, str) and _CHECKSUM.fullmatch(each) for each in sums):
                 raise SimulationError("a checksum is eight hex digits in quotes, as `info` gives")
-            if not 0 < len(games) <= _MOST_GAMES or not all(isinstance(g, dict) for g in games):
-                raise SimulationError(f"a card needs from 1 to {_MOST_GAMES} of [[game]]")
+            if not 0 < len(games) <= _MAX_GAMES or not all(isinstance(g, dict) for g in games):
+                raise SimulationError(f"a card needs from 1 to {_MAX_GAMES} of [[game]]")
             return cls(title, frozenset(int(each, 16) for each in sums), tuple(map(_game, games)))
 
 
@@ -66,7 +66,7 @@ def find_card(roms: Roms, path: str | Path | None, named: Path | None = None) ->
     if path and Path(path).name and (beside := Path(path).with_suffix(SUFFIX)).is_file():
         return Card.read(beside)
     for wanted in _checksums(roms):
-        for card in map(Card.read, _mentioning(f"{wanted:08x}".encode())):
+        for card in map(Card.read, _candidate_files(f"{wanted:08x}".encode())):
             if wanted in card.checksums:
                 return card
     return None
@@ -83,42 +83,44 @@ def _checksums(roms: Roms) -> Iterator[int]:
     yield checksum(Cartridge({n: page for n, page in roms.pages.items() if n < SLOT_PAGES}))
 
 
-def _mentioning(digits: bytes) -> Iterator[Path]:
+def _candidate_files(digits: bytes) -> Iterator[Path]:
     """Ours are too many to parse at every start."""
     yield from sorted((data_folder() / "cards").glob(f"*{SUFFIX}"))
-    yield from (path for path in sorted(OURS.glob(f"*{SUFFIX}")) if digits in path.read_bytes())
+    yield from (
+        path for path in sorted(BUILTIN_CARDS.glob(f"*{SUFFIX}")) if digits in path.read_bytes()
+    )
 
 
-def _game(table: toml_file.Table) -> Game:
-    name, help_ = _text(table, "name", _LONGEST_NAME), _text(table, "help", _LONGEST_HELP)
+def _game(table: toml_file.TomlTable) -> Game:
+    name, help_ = _text(table, "name", _MAX_NAME_LENGTH), _text(table, "help", _MAX_HELP_LENGTH)
     if unknown := re.search(r"\{[^{}]*\}", PLACEHOLDER.sub("", help_)):
         raise SimulationError(f"{unknown[0][:20]} is no key's name; write one such as {{fire}}")
-    start = _start(toml_file.take(table, "start", ""))
-    diagonals = toml_file.take(table, "diagonals", False)
-    given: toml_file.Table = toml_file.take(table, "keys", {})
+    start = _start(toml_file.pop_entry(table, "start", ""))
+    diagonals = toml_file.pop_entry(table, "diagonals", False)
+    given: toml_file.TomlTable = toml_file.pop_entry(table, "keys", {})
     moves = [move for move in MOVES if move != "choose"]
-    keys = {move: key_name(toml_file.take(given, move, "")) for move in moves if move in given}
-    toml_file.finish(given, moves)
-    toml_file.finish(table, _GAME_ENTRIES)
+    keys = {move: key_name(toml_file.pop_entry(given, move, "")) for move in moves if move in given}
+    toml_file.reject_unknown(given, moves)
+    toml_file.reject_unknown(table, _GAME_ENTRIES)
     return Game(name, start, help_, keys, diagonals)
 
 
 def _start(text: str) -> tuple[Press, ...]:
     """Keys in order, with numbers for further frames to wait."""
-    words, presses, frame = text.replace(",", " ").split(), [], _PACE
-    if len(words) > _MOST_STEPS:
-        raise SimulationError(f"start has at most {_MOST_STEPS} keys and waits; shorten it")
+    words, presses, frame = text.replace(",", " ").split(), [], _START_KEY_INTERVAL
+    if len(words) > _MAX_START_STEPS:
+        raise SimulationError(f"start has at most {_MAX_START_STEPS} keys and waits; shorten it")
     for word in words:
         if word.isascii() and word.isdigit() and len(word) < 5:
             frame += int(word)
         else:
-            presses.append(Press(frame, key_name(word), _HELD))
-            frame += _PACE
+            presses.append(Press(frame, key_name(word), _START_KEY_FRAMES))
+            frame += _START_KEY_INTERVAL
     return tuple(presses)
 
 
-def _text(table: toml_file.Table, name: str, longest: int) -> str:
-    text = printable(" ".join(toml_file.take(table, name, "").split()))
+def _text(table: toml_file.TomlTable, name: str, longest: int) -> str:
+    text = printable(" ".join(toml_file.pop_entry(table, name, "").split()))
     if len(text) > longest:
         raise SimulationError(f"{name} has at most {longest} characters; shorten it")
     return text

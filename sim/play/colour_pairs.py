@@ -7,7 +7,7 @@ from studio2.hdl.spec import Palette
 
 from ..output.cells import UPPER_HALF, wants_colour, xterm_colour
 
-_LEAST_COLOURS = 8
+_MIN_COLOURS = 8
 
 
 def open_colour_pairs() -> "ColourPairs | None":
@@ -19,16 +19,16 @@ def open_colour_pairs() -> "ColourPairs | None":
         curses.use_default_colors()
     except curses.error:
         return None
-    return ColourPairs() if curses.COLORS >= _LEAST_COLOURS else None
+    return ColourPairs() if curses.COLORS >= _MIN_COLOURS else None
 
 
 class ColourPairs:
     def __init__(self) -> None:
         self._pairs: dict[tuple[int, int], int] = {}
 
-    def cell(self, look: Palette, upper: int, lower: int) -> tuple[str, int]:
+    def cell(self, palette: Palette, upper: int, lower: int) -> tuple[str, int]:
         """Its character and its attribute."""
-        above, below = _number(look, upper), _number(look, lower)
+        above, below = _curses_colour(palette, upper), _curses_colour(palette, lower)
         # Turning a cell over halves the pairs, so that 8 colours need only 36 of their 64.
         pair = min(above, below), max(above, below)
         if pair not in self._pairs:
@@ -37,10 +37,12 @@ class ColourPairs:
         return UPPER_HALF if above <= below else "▄", curses.color_pair(self._pairs[pair])
 
 
-def _number(look: Palette, code: int) -> int:
-    colour = look.colours[code]
+def _curses_colour(palette: Palette, code: int) -> int:
+    colour = palette.colours[code]
     if curses.COLORS >= 256:
         return xterm_colour(colour)
     # With no dim colours, a dot could vanish into its background. So that is black.
-    red, green, blue = (code >= look.first_lit and 4 * level > 3 * max(colour) for level in colour)
+    red, green, blue = (
+        code >= palette.first_lit and 4 * level > 3 * max(colour) for level in colour
+    )
     return red * curses.COLOR_RED | green * curses.COLOR_GREEN | blue * curses.COLOR_BLUE

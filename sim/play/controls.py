@@ -6,7 +6,7 @@ from .card import Card, Game
 from .key_labels import KeyLabels
 
 _DIAGONALS = {("up", "left"): 1, ("up", "right"): 3, ("down", "left"): 7, ("down", "right"): 9}
-_AFTER_CLEAR = 2  # frames for which CLEAR is held
+_CLEAR_FRAMES = 2  # frames for which CLEAR is held
 
 
 def key_for_pad(key: str, gamepad: int | None) -> str:
@@ -19,26 +19,26 @@ class Controls:
 
     title = ""
 
-    def move(self, name: str, gamepad: int | None) -> str | None:
+    def key_for_move(self, name: str, gamepad: int | None) -> str | None:
         """The console key for one of `MOVES`, or for "click", "wheel up" or "wheel down".
 
         Gamepads count from 0, and None is the keyboard or the mouse.
         """
         return None
 
-    def typed(self, key: str) -> str:
+    def key_for_typed(self, key: str) -> str:
         """The console key that is meant by one from the keyboard."""
         return key
 
-    def note(self, key: str) -> None:
+    def on_key(self, key: str) -> None:
         """Hears of each console key that is pressed."""
 
-    def recall(self, keys: list[str]) -> None:
+    def on_jump(self, keys: list[str]) -> None:
         """Hears of all those since power-on, when the game has jumped in time."""
         for key in ["CLEAR", *keys]:
-            self.note(key)
+            self.on_key(key)
 
-    def see(self, picture: Picture) -> None:
+    def on_picture(self, picture: Picture) -> None:
         """Is shown each new picture."""
 
     def keys_for(self, frame: int, down: set[str]) -> set[str]:
@@ -53,7 +53,7 @@ class Controls:
         """What to do now."""
         return []
 
-    def card(self, labels: KeyLabels) -> list[str]:
+    def help_text(self, labels: KeyLabels) -> list[str]:
         """All that there is to say, for the help."""
         return self.hint(labels)
 
@@ -67,9 +67,9 @@ class CardControls(Controls):
         self._to_start: Game | None = None
         self._presses: list[Press] = []
         self._frame = self._cleared_at = 0
-        self._is_fresh = True  # no key has been pressed since CLEAR
+        self._is_cleared = True  # no key has been pressed since CLEAR
 
-    def move(self, name: str, gamepad: int | None) -> str | None:
+    def key_for_move(self, name: str, gamepad: int | None) -> str | None:
         game = self._games[self._chosen]
         if name == "choose":
             self._chosen = (self._chosen + 1) % len(self._games)
@@ -79,7 +79,7 @@ class CardControls(Controls):
             return key_for_pad(key, gamepad)
         return None
 
-    def note(self, key: str) -> None:
+    def on_key(self, key: str) -> None:
         if key == "CLEAR":
             self._playing, self._presses, self._to_start = self._at_power_on(), [], None
             self._cleared_at = self._frame
@@ -87,7 +87,7 @@ class CardControls(Controls):
             games = [self._games[self._chosen], *self._games]
             if game := next((g for g in games if g.start and g.start[0].key == key), None):
                 self._chosen, self._playing = self._games.index(game), game
-        self._is_fresh = key == "CLEAR"
+        self._is_cleared = key == "CLEAR"
 
     def keys_for(self, frame: int, down: set[str]) -> set[str]:
         self._frame = frame
@@ -112,7 +112,7 @@ class CardControls(Controls):
             offer += f" {{choose}} chooses another: {self._chosen + 1} of {count}."
         return [offer, game.help]
 
-    def card(self, labels: KeyLabels) -> list[str]:
+    def help_text(self, labels: KeyLabels) -> list[str]:
         def describe(game: Game) -> str:
             keys = " ".join(press.key for press in game.start)
             return f"{game.name or 'The game'}{f' ({keys})' * bool(keys)}: {labels.fill(game.help)}"
@@ -126,13 +126,13 @@ class CardControls(Controls):
     def _begin(self, game: Game, frame: int) -> None:
         """A cartridge may need some time after CLEAR, and its card's first wait gives that."""
         self._presses, self._to_start, self._playing = [], None, game
-        if not self._is_fresh:
-            self._presses, self._cleared_at = [Press(frame, "CLEAR", _AFTER_CLEAR)], frame
+        if not self._is_cleared:
+            self._presses, self._cleared_at = [Press(frame, "CLEAR", _CLEAR_FRAMES)], frame
         origin = max(
             min(self._cleared_at, frame), frame - min((p.frame for p in game.start), default=0)
         )
         self._presses += [press._replace(frame=origin + press.frame) for press in game.start]
-        self._is_fresh = False
+        self._is_cleared = False
 
     def _at_power_on(self) -> Game | None:
         return next((game for game in self._games if not game.start), None)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from studio2.firmware.images.roms import Roms
 
-from .card import UNKNOWN, Card, find_card
+from .card import FALLBACK_CARD, Card, find_card
 from .controls import CardControls, Controls
 from .games.blackjack import BlackjackControls
 from .games.paddle import PaddleControls
 
-_OURS = {each.title: each for each in (BlackjackControls, PaddleControls)}
+_BUILTIN_CONTROLS = {each.title: each for each in (BlackjackControls, PaddleControls)}
 
 
 def controls_for(roms: Roms, path: str | Path | None = None, card: Path | None = None) -> Controls:
@@ -17,4 +17,8 @@ def controls_for(roms: Roms, path: str | Path | None = None, card: Path | None =
     title = roms.cartridge.title if roms.cartridge else ""
     if found := find_card(roms, path, card):
         return CardControls(found, title)
-    return _OURS[title]() if title in _OURS else CardControls(Card.read(UNKNOWN), title)
+    return (
+        _BUILTIN_CONTROLS[title]()
+        if title in _BUILTIN_CONTROLS
+        else CardControls(Card.read(FALLBACK_CARD), title)
+    )

@@ -26,7 +26,7 @@ _AXES = _STICK | {
     pygame.CONTROLLER_AXIS_TRIGGERRIGHT: ("", "righttrigger"),
 }
 _FULL_SCALE = 32767
-_PUSHED, _LET_GO = 0.6, 0.4  # apart, so that a stick that trembles presses once
+_PRESS_THRESHOLD, _RELEASE_THRESHOLD = 0.6, 0.4  # apart, so that a stick that trembles presses once
 
 Control = tuple[int, str, int]  # the pad's identity, and the kind and number of a part of it
 
@@ -38,9 +38,9 @@ class Gamepads:
         pygame.joystick.init()
         controller.init()
         # A new pad takes the first empty place, so that unplugging one moves no other.
-        self._places: list[int | None] = []
-        self._open: dict[int, object] = {}
-        self._known: dict[int, object] = {}  # those that SDL has a layout for
+        self._players: list[int | None] = []
+        self._joysticks: dict[int, object] = {}
+        self._controllers: dict[int, object] = {}  # those that SDL has a layout for
         self._names: dict[Control, str] = {}
 
     def changes(self, event: pygame.event.Event) -> Iterator[tuple[Control, int, str]]:
@@ -48,29 +48,29 @@ class Gamepads:
         if event.type == pygame.JOYDEVICEADDED:
             with contextlib.suppress(pygame.error):  # it may have gone again
                 pad = pygame.joystick.Joystick(event.device_index)
-                self._open[identity := pad.get_instance_id()] = pad
-                self._place(identity)
+                self._joysticks[identity := pad.get_instance_id()] = pad
+                self._player_number(identity)
                 if controller.is_controller(event.device_index):
-                    self._known[identity] = controller.Controller(event.device_index)
-        is_known = getattr(event, "instance_id", None) in self._known
+                    self._controllers[identity] = controller.Controller(event.device_index)
+        is_known = getattr(event, "instance_id", None) in self._controllers
         for control, name in list(self._read(event) if is_known else self._read_raw(event)):
             if self._names.get(control, "") != name:
                 self._names[control] = name
-                yield control, self._place(control[0]), name
+                yield control, self._player_number(control[0]), name
         if event.type == pygame.JOYDEVICEREMOVED:
-            place = self._place(event.instance_id)
+            place = self._player_number(event.instance_id)
             for control in [each for each in self._names if each[0] == event.instance_id]:
                 del self._names[control]
                 yield control, place, ""
-            self._places[place] = None
-            self._open.pop(event.instance_id, None)
-            self._known.pop(event.instance_id, None)
+            self._players[place] = None
+            self._joysticks.pop(event.instance_id, None)
+            self._controllers.pop(event.instance_id, None)
 
-    def _place(self, pad: int) -> int:
-        if pad not in self._places:
-            self._places += [None] * (None not in self._places)
-            self._places[self._places.index(None)] = pad
-        return self._places.index(pad)
+    def _player_number(self, pad: int) -> int:
+        if pad not in self._players:
+            self._players += [None] * (None not in self._players)
+            self._players[self._players.index(None)] = pad
+        return self._players.index(pad)
 
     def _read(self, event: pygame.event.Event) -> Iterator[tuple[Control, str]]:
         match event.type:
@@ -93,6 +93,6 @@ class Gamepads:
 
 
 def _axis(event: pygame.event.Event, value: float) -> Iterator[tuple[Control, str]]:
-    if not _LET_GO < abs(value) < _PUSHED:
-        name = _AXES[event.axis][value > 0] * (abs(value) >= _PUSHED)
+    if not _RELEASE_THRESHOLD < abs(value) < _PRESS_THRESHOLD:
+        name = _AXES[event.axis][value > 0] * (abs(value) >= _PRESS_THRESHOLD)
         yield (event.instance_id, "axis", event.axis), name

@@ -2,7 +2,7 @@
 
 import pygame
 
-from .keymap import KEYBOARD, PLACES
+from .keymap import KEY_POSITIONS, KEYBOARD
 
 _SDL_NAMES = dict(
     zip(
@@ -23,8 +23,8 @@ _CHARACTERS = range(0x21, 0x530)  # Latin, Greek and Cyrillic, which our font ha
 
 
 def legends() -> dict[str, str]:
-    """What the layout in use types in each of `PLACES`."""
+    """What the layout in use types in each of `KEY_POSITIONS`."""
     # pygame does not offer SDL's table, but this is indexed by characters and holds scan codes.
     places = pygame.key.ScancodeWrapper(range(_SCAN_CODE_COUNT))  # type: ignore[arg-type]
     found = {NAMES.get(places[code], ""): chr(code) for code in _CHARACTERS}
-    return {name: found[name] for name in PLACES if name in found}
+    return {name: found[name] for name in KEY_POSITIONS if name in found}

@@ -14,7 +14,7 @@ from . import toml_file
 DIRECTIONS = ("up", "down", "left", "right")
 #: What these do depends on the game.
 MOVES = (*DIRECTIONS, "fire", "fire2", "fire3", "start", "choose")
-DIALS = {"keypad-a": "A", "keypad-b": "B"}
+KEYPAD_SELECTORS = {"keypad-a": "A", "keypad-b": "B"}
 COMMANDS = {
     "help": "this help",
     "pause": "pause",
@@ -22,7 +22,7 @@ COMMANDS = {
     "screenshot": "screenshot",
     "quit": "quit",
 }
-REWIND_COMMANDS = {
+HISTORY_COMMANDS = {
     "rewind": "rewind",
     "fast": "fast forward",
     "frame": "one frame",
@@ -33,18 +33,26 @@ REWIND_COMMANDS = {
     "wave": "waveform",
 }
 WINDOW_COMMANDS = {"fullscreen": "full screen", "keypads": "hide keypads", "shape": "TV shape"}
-_ACTIONS = (*KEYS, *MOVES, *DIALS, *COMMANDS, *REWIND_COMMANDS, *WINDOW_COMMANDS, "nothing")
+_ACTIONS = (
+    *KEYS,
+    *MOVES,
+    *KEYPAD_SELECTORS,
+    *COMMANDS,
+    *HISTORY_COMMANDS,
+    *WINDOW_COMMANDS,
+    "nothing",
+)
 
 #: The keys that type something, by what a US keyboard has in their places; and other layouts.
-PLACES = "1234567890-=qwertyuiop[]asdfghjkl;'\\zxcvbnm,./`"
+KEY_POSITIONS = "1234567890-=qwertyuiop[]asdfghjkl;'\\zxcvbnm,./`"
 LAYOUTS = {
-    "qwerty": PLACES,
+    "qwerty": KEY_POSITIONS,
     "qwertz": "1234567890ß´qwertzuiopü+asdfghjklöä#yxcvbnm,.-^",  # noqa: RUF001
     "azerty": "&é\"'(-è_çà)=azertyuiop^$qsdfghjklmù*wxcvbn,;:!²",
     "russian": "1234567890-=йцукенгшщзхъфывапролджэ\\ячсмитьбю.ё",
 }
 KEYBOARD = (
-    *PLACES,
+    *KEY_POSITIONS,
     *("space", "return", "tab", "backspace", "escape", *DIRECTIONS),
     *("insert", "delete", "home", "end", "pageup", "pagedown"),
     *("lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt"),
@@ -57,7 +65,7 @@ GAMEPAD = (
 )
 
 
-def _usual_keyboard() -> dict[str, str]:
+def _default_keyboard() -> dict[str, str]:
     pairs = """space fire  return start  tab choose  backspace CLEAR  escape quit  f1 help  p pause
         m mute  f12 screenshot  r rewind  f fast  n frame  f5 save  f9 load  f6 resume  f7 debug
         f8 wave  f11 fullscreen  f2 keypads  f3 shape""".split()  # noqa: SIM905
@@ -69,7 +77,7 @@ def _usual_keyboard() -> dict[str, str]:
     }
 
 
-def _usual_gamepad() -> dict[str, str]:
+def _default_gamepad() -> dict[str, str]:
     return {
         **{name: name for name in (*DIRECTIONS, "start")},
         "a": "fire",
@@ -88,35 +96,43 @@ def _usual_gamepad() -> dict[str, str]:
 class KeyMap:
     """Each table gives an action. Where several keys have one, the hints name the first."""
 
-    keyboard: dict[str, str] = field(default_factory=_usual_keyboard)
-    gamepad: dict[str, str] = field(default_factory=_usual_gamepad)
+    keyboard: dict[str, str] = field(default_factory=_default_keyboard)
+    gamepad: dict[str, str] = field(default_factory=_default_gamepad)
     layout: str = "qwerty"  #: A terminal reports only letters, and not their places.
 
     @classmethod
     def read(cls, path: Path | None) -> "KeyMap":
         """With no path, it is the user's usual file, if there is one."""
-        usual, default = data_folder() / "keys.toml", cls()
-        if path is None and not usual.exists():
+        default_path, default = data_folder() / "keys.toml", cls()
+        if path is None and not default_path.exists():
             return default
-        with toml_file.reading(path or usual, "key map") as table:
-            layout = _one_of(toml_file.take(table, "layout", default.layout), LAYOUTS, "layout")
-            keyboard = _changed(default.keyboard, toml_file.take(table, "keyboard", {}), KEYBOARD)
-            gamepad = _changed(default.gamepad, toml_file.take(table, "gamepad", {}), GAMEPAD)
-            toml_file.finish(table, ("layout", "[keyboard]", "[gamepad]"))
+        with toml_file.open_table(path or default_path, "key map") as table:
+            layout = _choose_name(
+                toml_file.pop_entry(table, "layout", default.layout), LAYOUTS, "layout"
+            )
+            keyboard = _with_overrides(
+                default.keyboard, toml_file.pop_entry(table, "keyboard", {}), KEYBOARD
+            )
+            gamepad = _with_overrides(
+                default.gamepad, toml_file.pop_entry(table, "gamepad", {}), GAMEPAD
+            )
+            toml_file.reject_unknown(table, ("layout", "[keyboard]", "[gamepad]"))
         return cls(keyboard, gamepad, layout)
 
 
-def _changed(
-    usual: dict[str, str], table: toml_file.Table, names: Collection[str]
+def _with_overrides(
+    default: dict[str, str], table: toml_file.TomlTable, names: Collection[str]
 ) -> dict[str, str]:
     own = {
-        _one_of(name, names, "key"): _one_of(toml_file.take(table, name, ""), _ACTIONS, "action")
+        _choose_name(name, names, "key"): _choose_name(
+            toml_file.pop_entry(table, name, ""), _ACTIONS, "action"
+        )
         for name in list(table)
     }
-    return own | {name: action for name, action in usual.items() if name not in own}
+    return own | {name: action for name, action in default.items() if name not in own}
 
 
-def _one_of(text: str, choices: Collection[str], kind: str) -> str:
+def _choose_name(text: str, choices: Collection[str], kind: str) -> str:
     """In either case."""
     by_lower = {choice.lower(): choice for choice in choices}
     if text.lower() in by_lower:

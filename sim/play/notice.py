@@ -22,7 +22,7 @@ class Notice:
         self._text, self._until = text, time.monotonic() + seconds
 
     @contextlib.contextmanager
-    def explaining(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
         """What goes wrong in the block is shown, and the game goes on."""
         try:
             yield

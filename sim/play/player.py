@@ -14,15 +14,15 @@ from studio2.files.writing import Outputs, is_stream, write_file
 from ..errors import SimulationError
 from ..history.state_file import open_for_state
 from .controls import Controls
+from .file_watcher import FileWatcher
+from .game_history import GameHistory
 from .keymap import KeyMap
-from .rewind_controls import RewindControls
-from .watcher import Watcher
 
 if TYPE_CHECKING:
-    from .protocols import Opener, Playable
+    from .protocols import FileOpener, Playable
     from .session import Session
 
-_AFTER_A_KEY, _WHILE_IDLE = 1, 10  # seconds between saves
+_SAVE_AFTER_INPUT, _SAVE_WHILE_IDLE = 1, 10  # seconds between saves
 
 
 def choose_screen(*, terminal: bool) -> bool:
@@ -47,32 +47,32 @@ def play(
     *,
     style: Mapping[str, bool] | None,
     keymap: KeyMap,
-    open_file: "Opener | None" = None,
-    rewind: RewindControls | None = None,
+    open_file: "FileOpener | None" = None,
+    history: GameHistory | None = None,
     save_keys: Path | None = None,
     save_state: Path | None = None,
-    watcher: Watcher | None = None,
+    watcher: FileWatcher | None = None,
 ) -> None:
     """Plays until the user quits. The keys and the state are saved however the game ends.
 
-    `style` has the fields of the window's `Style`. With none, it plays in the terminal.
+    `style` has the fields of the window's `WindowStyle`. With none, it plays in the terminal.
     """
-    from .panel import Style
     from .session import Session
     from .speaker import Speaker
     from .window import Window
+    from .window_view import WindowStyle
 
     failure, start = None, machine.frame
-    controls.recall(rewind.keys_pressed() if rewind else [])
-    session = Session(machine, controls, Speaker(), watcher, rewind, keymap, open_file)
+    controls.on_jump(history.keys_pressed() if history else [])
+    session = Session(machine, controls, Speaker(), watcher, history, keymap, open_file)
     with Outputs() as outputs:
         script = outputs.open(save_keys) if save_keys else None
-        protected = rewind.machine.timeline.protected_file if rewind else None
+        protected = history.machine.timeline.protected_file if history else None
         state = open_for_state(outputs, save_state, protected) if save_state else None
         keep = _autosaver(session, save_keys, save_state)
         try:
             if style is not None:
-                session.run(Window(session, Style(**style)), keep)
+                session.run(Window(session, WindowStyle(**style)), keep)
             else:
                 from .terminal import open_terminal
 
@@ -84,10 +84,10 @@ def play(
             if session.machine.frame == start:  # nothing was played, so the old files stay
                 raise
             failure = error
-        if script and rewind:
-            script.write(rewind.script()[0].encode())
-        if state and rewind:
-            state.write(rewind.state())
+        if script and history:
+            script.write(history.script()[0].encode())
+        if state and history:
+            state.write(history.state())
     if failure:
         raise failure
 
@@ -95,22 +95,22 @@ def play(
 def _autosaver(session: "Session", keys: Path | None, state: Path | None) -> Callable[[], None]:
     """Saves as the game goes: when a display dies, Xlib ends the process there and then."""
     keys, state = (path if path and not is_stream(path) else None for path in (keys, state))
-    rewind, last_time = session.rewind, -math.inf
-    in_script = in_state = rewind and rewind.changes
+    history, last_time = session.history, -math.inf
+    in_script = in_state = history and history.changes
 
     def save() -> None:
         nonlocal in_script, in_state, last_time
-        if not rewind or session.is_rewinding:
+        if not history or session.is_rewinding:
             return
-        if keys and in_script != (in_script := rewind.changes):
-            write_file(keys, rewind.script()[0].encode())
-        wait = _WHILE_IDLE if in_state == rewind.changes else _AFTER_A_KEY
+        if keys and in_script != (in_script := history.changes):
+            write_file(keys, history.script()[0].encode())
+        wait = _SAVE_WHILE_IDLE if in_state == history.changes else _SAVE_AFTER_INPUT
         if time.monotonic() >= last_time + wait:
-            in_state, last_time = rewind.changes, time.monotonic()
+            in_state, last_time = history.changes, time.monotonic()
             try:
-                rewind.autosave.save()
+                history.autosave.save()
             finally:
                 if state:
-                    rewind.write_state(state)
+                    history.write_state(state)
 
     return save

@@ -12,7 +12,7 @@ from ..simulation import Simulation
 from .controls import Controls
 
 #: Starts the game in a file.
-Opener = Callable[[Path], tuple[Simulation, Controls]]
+FileOpener = Callable[[Path], tuple[Simulation, Controls]]
 
 
 class Playable(Protocol):
@@ -37,10 +37,10 @@ class FreeRunning(Protocol):
 
 
 class Screen(Protocol):
-    def listen(self, until: float) -> None:
+    def poll_input(self, until: float) -> None:
         """Passes input to the session until `time.monotonic()` reaches `until`."""
 
     def draw(self) -> None: ...
 
-    def aside(self) -> contextlib.AbstractContextManager[Callable[[], object]]:
+    def lend_terminal(self) -> contextlib.AbstractContextManager[Callable[[], object]]:
         """Lends the terminal. What it gives shows the picture meanwhile, where that can be."""

@@ -10,7 +10,7 @@ from ..keys import key_bits, key_name
 from ..picture import SAMPLE_RATE, VOLUME, Frame, Picture
 
 
-class Link(Protocol):
+class BoardConnection(Protocol):
     """What constraints/link/serial_link.py offers."""
 
     console: str
@@ -22,14 +22,14 @@ class Link(Protocol):
 class Remote:
     """Its frames are those that it has waited for; the board runs on regardless."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: BoardConnection) -> None:
         self.frame, self._link = 0, link
         self._held: set[str] = set()
         self._level = self._output = self._ticks = self._high_ticks = 0
         # A tick is a time of which both the board's samples and ours last a whole number.
         self.spec = CONSOLES[link.console]
-        self._their_ticks = SAMPLE_RATE * self.spec.frame_clocks
-        self._our_ticks = FRAME_SAMPLES[link.console] * self.spec.clock_hz
+        self._board_sample_ticks = SAMPLE_RATE * self.spec.frame_clocks
+        self._host_sample_ticks = FRAME_SAMPLES[link.console] * self.spec.clock_hz
 
     @property
     def picture(self) -> Picture:
@@ -53,11 +53,11 @@ class Remote:
         """The speaker's levels, averaged over each sample and filtered as in the simulator."""
         samples = array("h")
         for pin in levels:
-            self._ticks += self._their_ticks
-            self._high_ticks += pin * self._their_ticks
-            if self._ticks >= self._our_ticks:  # the board's are never the longer
-                self._ticks -= self._our_ticks
-                level = (self._high_ticks - pin * self._ticks) * VOLUME // self._our_ticks
+            self._ticks += self._board_sample_ticks
+            self._high_ticks += pin * self._board_sample_ticks
+            if self._ticks >= self._host_sample_ticks:  # the board's are never the longer
+                self._ticks -= self._host_sample_ticks
+                level = (self._high_ticks - pin * self._ticks) * VOLUME // self._host_sample_ticks
                 self._high_ticks = pin * self._ticks
                 self._output = int(self._output * 127 / 128) + level - self._level
                 self._level = level

@@ -4,14 +4,14 @@ import time
 
 from ..errors import SimulationError
 from ..history.progress import Progress
+from .game_history import GameHistory
 from .key_labels import KeyLabels
-from .rewind_controls import RewindControls
 from .saved_games import Save
 
 
 class SaveBrowser:
-    def __init__(self, rewind: RewindControls, saves: list[Save]) -> None:
-        self._travel, self._saves, self._index = rewind, saves, -1
+    def __init__(self, history: GameHistory, saves: list[Save]) -> None:
+        self._history, self._saves, self._index = history, saves, -1
         self.caption = ""
 
     def step(self, by: int, progress: Progress) -> None:
@@ -19,11 +19,11 @@ class SaveBrowser:
         self._index = (self._index + by) % len(self._saves)
         save, place = self._saves[self._index], f"{self._index + 1} of {len(self._saves)}"
         try:
-            note = self._travel.load(save, progress)
+            note = self._history.load(save, progress)
         except SimulationError as error:
             self.caption = f"{place}: {error}"
             return
-        machine = self._travel.machine
+        machine = self._history.machine
         length = play_time(machine.frame, machine.spec.frame_rate)
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(save.time))
         kind = "Quick save" if save.is_quick else "Game"
@@ -31,7 +31,7 @@ class SaveBrowser:
 
     @staticmethod
     def hint(labels: KeyLabels) -> list[str]:
-        older, newer, start = map(labels.of, ("resume", "right", "start"))
+        older, newer, start = map(labels.name_of, ("resume", "right", "start"))
         return [
             f"{start} or a game key plays on.",
             f"{older} shows an older save, and {newer} a newer one.",

@@ -29,7 +29,7 @@ from ..folders import data_folder
 from ..history.state_file import SUFFIX, SavedState, read_state
 
 RECENT = 20
-MOST_SAVES, MOST_BYTES = 100, 256 << 20
+MAX_SAVES, MAX_BYTES = 100, 256 << 20
 
 #: Our ROMs as they were released, by their CRC-32. A game's saves are found after it has changed.
 RELEASED_ROMS = {
@@ -38,7 +38,7 @@ RELEASED_ROMS = {
     0x84261F10: "blackjack",
     0x357C2C88: "blackjack-paddle",
 }
-_OURS = "system"
+_BUILTIN_SYSTEM_ROM = "system"
 _NAME = re.compile(r"(?P<kind>auto|quick)-(?P<run>\d{8}-\d{6}-[0-9a-f]{8})-(?P<number>\d+)")
 
 
@@ -69,7 +69,7 @@ class SavedGames:
         self.folder = data_folder() / "states" / _file_name("-".join(parts))
         # Saves of version 1 lie beside the folders, named after the cartridge or else the ROM.
         roms = [zlib.crc32(system_rom or b"")]
-        if self._system_rom == _OURS:
+        if self._system_rom == _BUILTIN_SYSTEM_ROM:
             roms = [crc for crc, owner in RELEASED_ROMS.items() if owner == config.console]
         old_names = [game] if game else [f"{crc:08x}" for crc in roms]
         self._old_stems = [_file_name(f"{name}-{each}") for each in old_names]
@@ -102,7 +102,7 @@ class SavedGames:
     def saves(self) -> list[Save]:
         """The latest first."""
         found = (*self._in_folder(), *self._of_version_1(), *self._unwritten)
-        return sorted({save.path: save for save in found}.values(), key=_age, reverse=True)
+        return sorted({save.path: save for save in found}.values(), key=_save_order, reverse=True)
 
     def latest_quick_save(self) -> Save | None:
         """This run's own comes before another window's."""
@@ -112,13 +112,15 @@ class SavedGames:
     def _in_folder(self) -> list[Save]:
         """Any other file there is the user's own."""
         names = ((path, _NAME.fullmatch(path.stem)) for path in self.folder.glob(f"*{SUFFIX}"))
-        found = (_save(path, name["kind"] == "quick", name["run"]) for path, name in names if name)
+        found = (
+            _stat_save(path, name["kind"] == "quick", name["run"]) for path, name in names if name
+        )
         return list(filter(None, found))
 
     def _of_version_1(self) -> list[Save]:
         """They are never written or removed."""
         found = (
-            _save(self.folder.with_name(f"{stem}-{kind}{SUFFIX}"), kind == "quick", "")
+            _stat_save(self.folder.with_name(f"{stem}-{kind}{SUFFIX}"), kind == "quick", "")
             for stem in self._old_stems
             for kind in ("quick", "last")
         )
@@ -132,8 +134,8 @@ class SavedGames:
 
     def _prune(self) -> None:
         """The shortest go first, and the recent ones last."""
-        saves = sorted(self._in_folder(), key=_age, reverse=True)
-        if len(saves) <= MOST_SAVES and sum(save.size for save in saves) <= MOST_BYTES:
+        saves = sorted(self._in_folder(), key=_save_order, reverse=True)
+        if len(saves) <= MAX_SAVES and sum(save.size for save in saves) <= MAX_BYTES:
             return
         lengths = {}
         for save in saves:
@@ -147,15 +149,17 @@ class SavedGames:
             recent |= {own[0], max(own, key=lengths.__getitem__)}
         always = {*quick[:1], *auto[:1], *sorted(saves, key=lengths.__getitem__)[-1:]}
         count, size = len(saves), sum(save.size for save in saves)
-        for save in sorted({*saves} - always, key=lambda s: (s in recent, lengths[s], _age(s))):
-            if count <= MOST_SAVES and size <= MOST_BYTES:
+        for save in sorted(
+            {*saves} - always, key=lambda s: (s in recent, lengths[s], _save_order(s))
+        ):
+            if count <= MAX_SAVES and size <= MAX_BYTES:
                 break
             with contextlib.suppress(OSError):  # another player may have been quicker
                 save.path.unlink()
             count, size = count - 1, size - save.size
 
 
-def _save(path: Path, is_quick: bool, run: str) -> Save | None:
+def _stat_save(path: Path, is_quick: bool, run: str) -> Save | None:
     try:
         status = path.stat()
     except OSError:
@@ -163,7 +167,7 @@ def _save(path: Path, is_quick: bool, run: str) -> Save | None:
     return Save(path, is_quick, run, status.st_mtime, status.st_size)
 
 
-def _age(save: Save) -> tuple[float, str, int]:
+def _save_order(save: Save) -> tuple[float, str, int]:
     """A file system's clock may be too coarse to tell two saves apart."""
     name = _NAME.fullmatch(save.path.stem)
     return save.time, save.run, int(name["number"]) if name else 0
@@ -179,7 +183,7 @@ def _system_rom_name(rom: bytes | None, console: str) -> str:
     is_ours = RELEASED_ROMS.get(zlib.crc32(rom)) == console or (
         console in SYSTEM_SOURCES and rom == builtin_system_rom(console)
     )
-    return _OURS if is_ours else f"{zlib.crc32(rom):08x}"
+    return _BUILTIN_SYSTEM_ROM if is_ours else f"{zlib.crc32(rom):08x}"
 
 
 def _cartridge_name(cartridge: Cartridge | None) -> str:

@@ -16,8 +16,8 @@ from ..errors import SimulationError
 from ..output.cells import cells
 from ..picture import WIDTH
 from .colour_pairs import open_colour_pairs
-from .key_queue import Touch
-from .keymap import KEYBOARD, LAYOUTS, PLACES
+from .key_queue import HeldKey
+from .keymap import KEY_POSITIONS, KEYBOARD, LAYOUTS
 from .session import Session
 
 COLUMNS, ROWS = WIDTH + 2, 23
@@ -82,7 +82,7 @@ def open_terminal(session: Session) -> Iterator["TerminalScreen"]:
 class TerminalScreen:
     def __init__(self, session: Session, window: curses.window) -> None:
         self._session, self._window = session, window
-        self._touch: Touch | None = None
+        self._held_key: HeldKey | None = None
         self._last_name, self._last_time = "", 0.0
         self._drawn: object = None
         self._colour_pairs = (
@@ -91,28 +91,28 @@ class TerminalScreen:
         self._decoder = codecs.getincrementaldecoder("utf-8")("ignore")
 
         labels = session.labels
-        labels.legends = dict(zip(PLACES, LAYOUTS[labels.keymap.layout], strict=True))
-        labels.lacking = frozenset(KEYBOARD) - {*PLACES, *_NAMES.values()}
+        labels.legends = dict(zip(KEY_POSITIONS, LAYOUTS[labels.keymap.layout], strict=True))
+        labels.unavailable_keys = frozenset(KEYBOARD) - {*KEY_POSITIONS, *_NAMES.values()}
         # Cyrillic letters are on no other layout, so they need no setting.
-        russian = zip(LAYOUTS["russian"], PLACES, strict=True)
+        russian = zip(LAYOUTS["russian"], KEY_POSITIONS, strict=True)
         self._places = {letter: place for letter, place in russian if not letter.isascii()}
         self._places |= {letter: place for place, letter in labels.legends.items()}
 
-    def listen(self, until: float) -> None:
+    def poll_input(self, until: float) -> None:
         while True:
             for name in self._typed():
                 now = time.monotonic()
                 is_quick = _REPEAT_FROM < now - self._last_time < _REPEAT_UNTIL
                 if name != self._last_name or not is_quick:
-                    self._lift()
+                    self._release()
                     action = self._session.labels.keymap.keyboard.get(name)
-                    self._touch = self._session.act(action) if action else None
+                    self._held_key = self._session.act(action) if action else None
                 self._last_name, self._last_time = name, now
             if (remaining := until - time.monotonic()) <= 0:
                 break
             select.select([sys.stdin], [], [], remaining)
         if time.monotonic() - self._last_time > _REPEAT_UNTIL:
-            self._lift()
+            self._release()
 
     def _read(self) -> Iterator[str | int]:
         # Not `get_wch`, which some Pythons lack.
@@ -128,13 +128,13 @@ class TerminalScreen:
                 letter = key.lower() if isinstance(key, str) else ""
                 yield _NAMES.get(key) or self._places.get(letter, letter)
 
-    def _lift(self) -> None:
-        if self._touch:
-            self._touch.lifted = True
+    def _release(self) -> None:
+        if self._held_key:
+            self._held_key.released = True
 
     @contextlib.contextmanager
-    def aside(self) -> Iterator[Callable[[], object]]:
-        self._lift()
+    def lend_terminal(self) -> Iterator[Callable[[], object]]:
+        self._release()
         curses.endwin()
         try:
             yield lambda: None

@@ -16,32 +16,32 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-_MOST_BYTES = 64 << 10
+_MAX_BYTES = 64 << 10
 _VERSION = 1
 _KINDS = {str: "text in quotes", list: "a list", dict: "a table", bool: "true or false"}
 _KINDS[int] = "a number, without quotes"
 
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 _Value = TypeVar("_Value")
 
 
 @contextlib.contextmanager
-def reading(path: Path, kind: str) -> Iterator[Table]:
+def open_table(path: Path, kind: str) -> Iterator[TomlTable]:
     """A fault inside the block is put down to the file."""
-    text = "\n".join(text_lines(read_limited(path, _MOST_BYTES, kind, SimulationError)))
+    text = "\n".join(text_lines(read_limited(path, _MAX_BYTES, kind, SimulationError)))
     try:
         try:
             table = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise SimulationError(f"{str(error)[:100]}; a {kind} is TOML") from None
-        if take(table, "version", _VERSION) != _VERSION:
+        if pop_entry(table, "version", _VERSION) != _VERSION:
             raise SimulationError(f"this is not a {kind} of version {_VERSION}; upgrade studio2")
         yield table
     except SimulationError as error:
         raise SimulationError(printable(f"{path}: {error}")) from None
 
 
-def take(table: Table, name: str, default: _Value) -> _Value:
+def pop_entry(table: TomlTable, name: str, default: _Value) -> _Value:
     """Removes an entry, which must be of its default's type."""
     value: _Value = table.pop(name, default)
     if type(value) is not type(default):
@@ -49,7 +49,7 @@ def take(table: Table, name: str, default: _Value) -> _Value:
     return value
 
 
-def finish(table: Table, known: Iterable[str]) -> None:
+def reject_unknown(table: TomlTable, known: Iterable[str]) -> None:
     """Refuses what has not been taken, since it may be a misspelling."""
     if table:
         raise SimulationError(

@@ -13,9 +13,9 @@ from studio2.files.text import printable
 
 from . import keyboard
 from .gamepads import Gamepads
-from .key_queue import Touch
-from .panel import SIZE, Panel, Style
+from .key_queue import HeldKey
 from .session import Session
+from .window_view import SIZE, WindowStyle, WindowView
 
 _MOUSE = -1  # in place of a scan code
 _TOGGLES = {"fullscreen": "full_screen", "keypads": "keypads", "shape": "television"}
@@ -33,9 +33,9 @@ def open_display() -> bool:
 
 
 class Window:
-    def __init__(self, session: Session, style: Style | None = None) -> None:
-        self._session, self.style = session, style or Style()
-        self._touches: dict[object, Touch] = {}
+    def __init__(self, session: Session, style: WindowStyle | None = None) -> None:
+        self._session, self.style = session, style or WindowStyle()
+        self._held_keys: dict[object, HeldKey] = {}
         self._gamepads = Gamepads()
         self._controls_drawn: object = None
         self._picture_drawn: object = None
@@ -49,7 +49,7 @@ class Window:
         pygame.key.stop_text_input()  # or holding a letter may open an accent menu
         session.labels.has_window, session.labels.legends = True, keyboard.legends()
 
-    def listen(self, until: float) -> None:
+    def poll_input(self, until: float) -> None:
         time.sleep(max(0, until - time.monotonic()))
         session, keymap = self._session, self._session.labels.keymap
         for event in pygame.event.get():
@@ -67,8 +67,8 @@ class Window:
                     session.labels.legends, self._controls_drawn = keyboard.legends(), None
                 case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                     density = self.surface().get_width() / self.window.size[0]
-                    key = self._panel().key_at(pygame.Vector2(event.pos) * density)
-                    self._hold(_MOUSE, session.touch(key) if key else session.act("click"))
+                    key = self._view().key_at(pygame.Vector2(event.pos) * density)
+                    self._hold(_MOUSE, session.press(key) if key else session.act("click"))
                 case pygame.MOUSEWHEEL:
                     for _ in range(abs(event.y)):
                         session.turn("wheel up" if event.y > 0 else "wheel down")
@@ -77,20 +77,20 @@ class Window:
                 case pygame.DROPFILE:
                     session.drop(Path(event.file))
                 case pygame.WINDOWFOCUSLOST:
-                    self._lift_all()
+                    self._release_all()
                 case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                     self._controls_drawn = None
 
     def draw(self) -> None:
         session = self._session
         words = session.hint(), session.shortcuts(), dataclasses.astuple(self.style)
-        controls = session.keys_down, session.pointed_at, words, self.surface().get_size()
+        controls = session.keys_down, session.selected_key, words, self.surface().get_size()
         picture = session.machine.picture, session.status(), session.is_helping and session.help()
         if (controls, picture) == (self._controls_drawn, self._picture_drawn):
             return
         if self.window.title != (title := self._title()):
             self.window.title = title
-        panel = self._panel()
+        panel = self._view()
         if controls != self._controls_drawn:
             panel.draw_controls(session)
         panel.draw_picture(session)
@@ -98,8 +98,8 @@ class Window:
         self._controls_drawn, self._picture_drawn = controls, picture
 
     @contextlib.contextmanager
-    def aside(self) -> Iterator[Callable[[], object]]:
-        self._lift_all()
+    def lend_terminal(self) -> Iterator[Callable[[], object]]:
+        self._release_all()
         try:
             yield self.draw
         finally:
@@ -108,7 +108,7 @@ class Window:
     def surface(self) -> pygame.Surface:
         return self.window.get_surface()
 
-    def _act(self, action: str | None, gamepad: int | None) -> Touch | None:
+    def _act(self, action: str | None, gamepad: int | None) -> HeldKey | None:
         if action not in _TOGGLES:
             return self._session.act(action, gamepad) if action else None
         setattr(self.style, _TOGGLES[action], not getattr(self.style, _TOGGLES[action]))
@@ -122,16 +122,16 @@ class Window:
         name, game = self._session.machine.spec.title, self._session.controls.title
         return f"{printable(game)} - {name}" if game else name
 
-    def _panel(self) -> Panel:
-        return Panel(self.surface(), self.style)
+    def _view(self) -> WindowView:
+        return WindowView(self.surface(), self.style)
 
-    def _lift_all(self) -> None:
-        for finger in list(self._touches):
-            self._hold(finger, None)
+    def _release_all(self) -> None:
+        for source in list(self._held_keys):
+            self._hold(source, None)
 
-    def _hold(self, finger: object, touch: Touch | None) -> None:
-        """Lifts whatever `finger` held, and has it hold `touch`."""
-        if finger in self._touches:
-            self._touches.pop(finger).lifted = True
-        if touch:
-            self._touches[finger] = touch
+    def _hold(self, source: object, held_key: HeldKey | None) -> None:
+        """Lifts whatever `source` held, and has it hold `held_key`."""
+        if source in self._held_keys:
+            self._held_keys.pop(source).released = True
+        if held_key:
+            self._held_keys[source] = held_key

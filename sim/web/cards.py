@@ -3,7 +3,7 @@
 from studio2.hdl.spec import KEYS
 
 from ..keys import Press
-from ..play.card import OURS, SUFFIX, UNKNOWN, Card, Game
+from ..play.card import BUILTIN_CARDS, FALLBACK_CARD, SUFFIX, Card, Game
 from ..play.controls import key_for_pad
 from ..play.games.blackjack import BlackjackControls
 from ..play.games.paddle import PaddleControls
@@ -31,12 +31,12 @@ def table(card: Card) -> Table:
 
 def known() -> dict[int, Table]:
     """By checksum."""
-    cards = map(Card.read, sorted(OURS.glob(f"*{SUFFIX}")))
+    cards = map(Card.read, sorted(BUILTIN_CARDS.glob(f"*{SUFFIX}")))
     return {checksum: table(card) for card in cards for checksum in card.checksums}
 
 
 def unknown() -> Table:
-    return table(Card.read(UNKNOWN))
+    return table(Card.read(FALLBACK_CARD))
 
 
 def ours(title: str) -> Table | None:
@@ -48,7 +48,9 @@ def ours(title: str) -> Table | None:
     paddles, found = PaddleControls(), table(Card(title, frozenset(), ()))
     moves = [move for move in MOVES if move not in ("choose", "start")]
     game = _game(Game("", (), _PADDLES, {}, False))
-    game["keys"] = [{move: paddles.move(move, pad) for move in moves} for pad in range(_PADS)]
+    game["keys"] = [
+        {move: paddles.key_for_move(move, pad) for move in moves} for pad in range(_PADS)
+    ]
     captions = {key: word for key in KEYS if (word := paddles.caption(key))}
     return found | {"games": [game], "captions": captions}
 

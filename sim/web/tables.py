@@ -17,7 +17,7 @@ from ..engine.ports import REGISTERS, Event
 from ..engine.probe import ProbeState
 from ..picture import SAMPLE_RATE, WIDTH
 from ..play import key_queue
-from ..play.keymap import PLACES, KeyMap
+from ..play.keymap import KEY_POSITIONS, KeyMap
 from ..trace import triggers
 from ..trace.probed_simulation import CUT_SHORT, ProbedSimulation
 from ..trace.waveforms import vcd_header
@@ -29,7 +29,9 @@ Table = dict[str, Any]
 _CODES = {"space": "Space", "return": "Enter", "backspace": "Backspace"}
 _CODES |= {name: f"Arrow{name.title()}" for name in ("up", "down", "left", "right")}
 _CODES |= {f"kp{number}": f"Numpad{number}" for number in range(10)}
-_CODES |= {each: f"Key{each.upper()}" if each.isalpha() else f"Digit{each}" for each in PLACES}
+_CODES |= {
+    each: f"Key{each.upper()}" if each.isalpha() else f"Digit{each}" for each in KEY_POSITIONS
+}
 # The buttons of the web's standard gamepad, in order.
 _BUTTONS = """a b x y leftshoulder rightshoulder lefttrigger righttrigger back start leftstick
     rightstick up down left right""".split()  # noqa: SIM905

@@ -19,9 +19,9 @@ from studio2.sim import Machine, Picture, SimulationError
 from studio2.sim.output.cells import ansi_text
 from studio2.sim.play import session as sessions
 from studio2.sim.play.controls import Controls
-from studio2.sim.play.panel import SIZE
 from studio2.sim.play.speaker import Speaker
 from studio2.sim.play.window import Window
+from studio2.sim.play.window_view import SIZE
 from tests.sim.trace.waves import Waves
 from tests.terminal import Terminal
 
@@ -193,11 +193,11 @@ def test_the_window_shows_colour_at_50_frames_a_second(card, monkeypatch):
         window.window.size = SIZE
         surface = window.surface()
 
-        def listen(until):
+        def poll_input(until):
             due.append(until)
             session.finished = len(due) == 50
 
-        monkeypatch.setattr(window, "listen", listen)
+        monkeypatch.setattr(window, "poll_input", poll_input)
         session.run(window)
         places = itertools.product(range(192), range(64))
         shown = (surface.get_at((38 + 12 * x, 32 + 2 * line))[:3] for line, x in places)

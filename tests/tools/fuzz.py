@@ -25,7 +25,7 @@ from studio2.firmware.images.symbol_table import SymbolTable
 from studio2.sim import KeyScript, Machine, SimulationError
 from studio2.sim.config import config_of_state
 from studio2.sim.history.state_file import read_state
-from studio2.sim.play.card import OURS, Card
+from studio2.sim.play.card import BUILTIN_CARDS, Card
 from studio2.sim.play.keymap import KeyMap
 from studio2.sim.simulation import Simulation
 from studio2.sim.trace.probed_simulation import ProbedSimulation
@@ -110,7 +110,11 @@ TARGETS = {
         "input",
         lambda: [b"# a\nA1@40:10, b0 @ 90\r\nCLEAR@5,,\n", "A1@3".encode("utf-16")],
     ),
-    "card": (Card.read, "input", lambda: [path.read_bytes() for path in sorted(OURS.iterdir())]),
+    "card": (
+        Card.read,
+        "input",
+        lambda: [path.read_bytes() for path in sorted(BUILTIN_CARDS.iterdir())],
+    ),
     "key-map": (
         KeyMap.read,
         "input",

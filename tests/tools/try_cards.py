@@ -54,7 +54,7 @@ class Keyboard:
         subprocess.run(
             ["xdotool", "keydown" if is_down else "keyup", X_NAMES.get(name, name)], check=True
         )
-        self._player.window.listen(0)
+        self._player.window.poll_input(0)
 
     def close(self):
         pass
@@ -132,8 +132,8 @@ def try_game(path, options, number, game, kind):
     shots.append(player.wait(SETTLING[0]))
 
     def outcome(rounds, settling):
-        player.session.rewind.rewind(player.machine.frame - start)
-        player.session._arrive()
+        player.session.history.rewind(player.machine.frame - start)
+        player.session._after_jump()
         player.wait(settling)
         return play(player, device, rounds)
 

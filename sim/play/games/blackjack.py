@@ -5,12 +5,12 @@ from typing import NamedTuple
 from ...picture import WIDTH, Picture
 from ..controls import Controls
 from ..key_labels import KeyLabels
-from .sight import RANKS, Art, is_at, scan, worth
+from .screen_reader import RANKS, Glyphs, describe_hand, find_shapes, matches_at
 
 _SEATS = {"B": (36, 48), "A": (17, 0)}  # the columns of the bet and the stake, in the order of play
 _OUTCOMES = {"W": "wins", "T": "ties", "L": "loses"}
 _CHOICES = {"fire": 1, "fire2": 0, "fire3": 2}  # hit, stand and double
-_MOST_BET, _BANK = 10, "999"
+_MAX_BET, _BANK = 10, "999"
 
 
 class _Seat(NamedTuple):
@@ -28,17 +28,17 @@ class BlackjackControls(Controls):
     title = "Blackjack"
 
     def __init__(self) -> None:
-        self._art = art = Art("blackjack")
-        self._figures, self._prompts = art.letters("0123456789WLT"), art.letters("CBH")
-        width, start = art.symbols["card_width"], art.symbols["faces"]
-        self._faces = {rank: art.rows(start + 5 * n, width, 5) for n, rank in enumerate(RANKS)}
+        self._glyphs = glyphs = Glyphs("blackjack")
+        self._figures, self._prompts = glyphs.letters("0123456789WLT"), glyphs.letters("CBH")
+        width, start = glyphs.symbols["card_width"], glyphs.symbols["faces"]
+        self._faces = {rank: glyphs.rows(start + 5 * n, width, 5) for n, rank in enumerate(RANKS)}
         self._choosing_players, self._is_over = True, False
         self._prompt = self._turn = ""
         self._dealer: list[str] = []
         self._seats: dict[str, _Seat] = {}
         self._bets = dict.fromkeys(_SEATS, 5)
 
-    def move(self, name: str, gamepad: int | None) -> str | None:
+    def key_for_move(self, name: str, gamepad: int | None) -> str | None:
         pad = "A" if gamepad else "B"
         if self._choosing_players or self._is_over:
             return {"start": "A1", "fire": "A1", "fire2": "A2"}.get(name)
@@ -47,23 +47,23 @@ class BlackjackControls(Controls):
         if self._prompt == "H":
             return f"{pad}{_CHOICES[name]}" if name in _CHOICES else None
         step = {"up": 1, "right": 1, "down": -1, "left": -1}.get(name, 0)
-        self._bets[pad] = min(_MOST_BET, max(1, self._bets[pad] + step))
+        self._bets[pad] = min(_MAX_BET, max(1, self._bets[pad] + step))
         return f"{pad}{self._bets[pad] % 10}" if self._prompt == "B" and name == "fire" else None
 
-    def typed(self, key: str) -> str:
+    def key_for_typed(self, key: str) -> str:
         is_choice = key in ("B1", "B2") and (self._choosing_players or self._is_over)
         return f"A{key[1]}" if is_choice else key
 
-    def note(self, key: str) -> None:
+    def on_key(self, key: str) -> None:
         if key in ("A1", "A2", "CLEAR"):
             self._choosing_players = key == "CLEAR"
 
-    def see(self, picture: Picture) -> None:
-        rows, at = picture.rows(), self._art.symbols
+    def on_picture(self, picture: Picture) -> None:
+        rows, at = picture.rows(), self._glyphs.symbols
         prompt = range(at["prompt_x"], at["prompt_x"] + 1)
-        self._prompt = "".join(scan(rows, at["prompt_y"], prompt, self._prompts))
-        self._is_over = is_at(rows, 8, 4, self._art.glyph("_g"))
-        self._dealer = list(scan(rows, at["dealer_y"] + 1, range(WIDTH), self._faces))
+        self._prompt = "".join(find_shapes(rows, at["prompt_y"], prompt, self._prompts))
+        self._is_over = matches_at(rows, 8, 4, self._glyphs.glyph("_g"))
+        self._dealer = list(find_shapes(rows, at["dealer_y"] + 1, range(WIDTH), self._faces))
         seats = {name: self._seat(rows, name) for name in _SEATS}
         self._seats = {name: seat for name, seat in seats.items() if seat.stake}
         # Only the flicker of a bet shows whose turn it is.
@@ -95,7 +95,7 @@ class BlackjackControls(Controls):
         }
         return list(filter(None, [self._hands(), advice.get(self._prompt)]))
 
-    def card(self, labels: KeyLabels) -> list[str]:
+    def help_text(self, labels: KeyLabels) -> list[str]:
         return [
             "Get nearer to 21 than the dealer, without going over. Reach 999 to break the bank.",
             "A1 starts a game for one, on keypad B, and A2 for two. At CUT, press 0. At BET, press "
@@ -105,19 +105,22 @@ class BlackjackControls(Controls):
     def _hands(self) -> str:
         def hand(name: str, seat: _Seat) -> str:
             outcome = f", {_OUTCOMES[seat.bet]}" if seat.bet in _OUTCOMES else ""
-            return f"{name if len(self._seats) > 1 else 'Player'}: {worth(seat.cards)}{outcome}."
+            who = name if len(self._seats) > 1 else "Player"
+            return f"{who}: {describe_hand(seat.cards)}{outcome}."
 
         # A longer row scrolls its first cards away.
-        is_whole = 0 < len(self._dealer) < self._art.symbols["dealer_room"]
+        is_whole = 0 < len(self._dealer) < self._glyphs.symbols["dealer_room"]
         hands = (hand(name, seat) for name, seat in reversed(self._seats.items()) if seat.cards)
-        return " ".join([*[f"Dealer: {worth(self._dealer)}."] * is_whole, *hands])
+        return " ".join([*[f"Dealer: {describe_hand(self._dealer)}."] * is_whole, *hands])
 
     def _seat(self, rows: list[str], name: str) -> _Seat:
-        at, (bet_x, stake_x), half = self._art.symbols, _SEATS[name], WIDTH // 2
+        at, (bet_x, stake_x), half = self._glyphs.symbols, _SEATS[name], WIDTH // 2
         side = range(half) if name == "A" else range(half, WIDTH)
-        cards = (scan(rows, at[row] + 1, side, self._faces) for row in ("lower_y", "upper_y"))
+        cards = (
+            find_shapes(rows, at[row] + 1, side, self._faces) for row in ("lower_y", "upper_y")
+        )
         bet, stake = (
-            "".join(scan(rows, at[row], range(x, x + 12), self._figures))
+            "".join(find_shapes(rows, at[row], range(x, x + 12), self._figures))
             for row, x in (("bet_y", bet_x), ("stake_y", stake_x))
         )
         return _Seat([card for row in cards for card in row], bet, stake)

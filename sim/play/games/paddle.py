@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...picture import WIDTH, Picture
 from ..controls import Controls
 from ..key_labels import KeyLabels
-from .sight import RANKS, Art, Shape, is_at, scan, worth
+from .screen_reader import RANKS, Glyphs, Shape, describe_hand, find_shapes, matches_at
 
 # A paddle's place in its row.
 _PADDLE = dict.fromkeys(("left", "down", "wheel down"), 1)
@@ -16,10 +16,10 @@ _OUTCOMES = {"+": "won", "T": "tied", "L": "lost"}
 _ACTIONS = {"H": "HIT", "S": "STAY", "D": "DOUBLE"}
 _ENDS = {"0": "is broke", "1000": "broke the bank"}
 _SEATS, _ROW = 3, 8
-_INK = str.maketrans("#.", ".#")
+_INVERT = str.maketrans("#.", ".#")
 
 
-class _Seat(NamedTuple):
+class _PaddleSeat(NamedTuple):
     chips: str
     outcome: str
     is_awaited: bool
@@ -32,31 +32,33 @@ class PaddleControls(Controls):
     title = "Paddle Blackjack"
 
     def __init__(self) -> None:
-        self._art = art = Art("blackjack-paddle")
-        self._figures = {"10": art.glyph("ten"), **art.letters("0123456789")}
-        self._signs = {"+": art.glyph("won"), **art.letters("TL")}
+        self._glyphs = glyphs = Glyphs("blackjack-paddle")
+        self._figures = {"10": glyphs.glyph("ten"), **glyphs.letters("0123456789")}
+        self._signs = {"+": glyphs.glyph("won"), **glyphs.letters("TL")}
         self._faces = {
-            rank: _card(self._figures.get(rank) or art.letters(rank)[rank]) for rank in RANKS
+            rank: _card(self._figures.get(rank) or glyphs.letters(rank)[rank]) for rank in RANKS
         }
         self._seat, self._action = 0, ""
         self._dealer: list[str] = []
-        self._seats: dict[int, _Seat] = {}
+        self._seats: dict[int, _PaddleSeat] = {}
         self._switches = [False, False]
 
-    def move(self, name: str, gamepad: int | None) -> str | None:
+    def key_for_move(self, name: str, gamepad: int | None) -> str | None:
         if gamepad is not None and name in ("choose", "start"):
             return "A1" if name == "choose" else "A2"
         self._seat = (self._seat + (name == "choose")) % _SEATS
         seat = self._seat if gamepad is None else gamepad
         return f"B{3 * seat + _PADDLE[name]}" if name in _PADDLE and seat < _SEATS else None
 
-    def see(self, picture: Picture) -> None:
-        rows, at, art = picture.rows(), self._art.symbols, self._art
-        self._dealer = list(scan(rows, 0, range(WIDTH), self._faces))
+    def on_picture(self, picture: Picture) -> None:
+        rows, at, glyphs = picture.rows(), self._glyphs.symbols, self._glyphs
+        self._dealer = list(find_shapes(rows, 0, range(WIDTH), self._faces))
         action = range(at["action_x"], at["action_x"] + 1)
-        self._action = _ACTIONS.get("".join(scan(rows, 1, action, art.letters(_ACTIONS))), "")
-        down = art.glyph("switch_down")
-        self._switches = [is_at(rows, x, 1, down) for x in (0, at["last_x"] + 2)]
+        self._action = _ACTIONS.get(
+            "".join(find_shapes(rows, 1, action, glyphs.letters(_ACTIONS))), ""
+        )
+        down = glyphs.glyph("switch_down")
+        self._switches = [matches_at(rows, x, 1, down) for x in (0, at["last_x"] + 2)]
         seats = {number: self._read(rows, _ROW * number) for number in range(1, _SEATS + 1)}
         self._seats = {number: seat for number, seat in seats.items() if seat.chips}
 
@@ -81,7 +83,7 @@ class PaddleControls(Controls):
             advice = ""
         return [*filter(None, [self._hands(), advice]), self._paddle(labels)]
 
-    def card(self, labels: KeyLabels) -> list[str]:
+    def help_text(self, labels: KeyLabels) -> list[str]:
         deck, rules = self._switches
         return [
             "Get nearer to 21 than the dealer, without going over. Reach 1000 to break the bank.",
@@ -101,25 +103,25 @@ class PaddleControls(Controls):
         )
 
     def _hands(self) -> str:
-        hands = [f"Dealer: {worth(self._dealer)}."] * bool(self._dealer)
+        hands = [f"Dealer: {describe_hand(self._dealer)}."] * bool(self._dealer)
         for number, seat in self._seats.items():
             outcome = f", {_OUTCOMES[seat.outcome]}" if seat.outcome else ""
-            hands += [f"Seat {number}: {worth(seat.cards)}{outcome}."] * bool(seat.cards)
+            hands += [f"Seat {number}: {describe_hand(seat.cards)}{outcome}."] * bool(seat.cards)
         return " ".join(hands)
 
-    def _read(self, rows: list[str], y: int) -> _Seat:
-        at = self._art.symbols
-        return _Seat(
-            chips="".join(scan(rows, y + 1, range(at["bet_x"] - 2), self._figures)),
+    def _read(self, rows: list[str], y: int) -> _PaddleSeat:
+        at = self._glyphs.symbols
+        return _PaddleSeat(
+            chips="".join(find_shapes(rows, y + 1, range(at["bet_x"] - 2), self._figures)),
             outcome="".join(
-                scan(rows, y + 1, range(at["bet_x"] + 4, at["bet_x"] + 5), self._signs)
+                find_shapes(rows, y + 1, range(at["bet_x"] + 4, at["bet_x"] + 5), self._signs)
             ),
-            is_awaited=is_at(rows, at["marker_x"], y + 1, self._art.glyph("arrow")),
-            cards=list(scan(rows, y, range(at["cards_x"], WIDTH), self._faces)),
+            is_awaited=matches_at(rows, at["marker_x"], y + 1, self._glyphs.glyph("arrow")),
+            cards=list(find_shapes(rows, y, range(at["cards_x"], WIDTH), self._faces)),
         )
 
 
 def _card(glyph: Shape) -> Shape:
     """It is cut out of a white block."""
     edge = "#" * (len(glyph[0]) + 1)
-    return edge, *("#" + row.translate(_INK) for row in glyph), edge
+    return edge, *("#" + row.translate(_INVERT) for row in glyph), edge

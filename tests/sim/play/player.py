@@ -9,7 +9,7 @@ import pygame
 from studio2.sim import Machine
 from studio2.sim.play import dropped_files, keyboard
 from studio2.sim.play.game_controls import controls_for
-from studio2.sim.play.rewind_controls import RewindControls
+from studio2.sim.play.game_history import GameHistory
 from studio2.sim.play.session import Session
 from studio2.sim.play.speaker import Speaker
 from studio2.sim.play.window import Window
@@ -19,8 +19,8 @@ class Player:
     def __init__(self, game="blackjack", keymap=None, **options):
         machine = Machine(game, **options).simulation
         opener = functools.partial(dropped_files.open_file, first=machine.config)
-        controls, rewind = controls_for(machine.config.roms, game), RewindControls(machine)
-        self.session = Session(machine, controls, Speaker(), None, rewind, keymap, opener)
+        controls, history = controls_for(machine.config.roms, game), GameHistory(machine)
+        self.session = Session(machine, controls, Speaker(), None, history, keymap, opener)
         self.window = Window(self.session)
 
     @property
@@ -37,7 +37,7 @@ class Player:
             for kind in kinds:
                 code = keyboard.SCAN_CODES[name.lower()]
                 pygame.event.post(pygame.Event(kind, key=0x44F, scancode=code))
-        self.window.listen(0)
+        self.window.poll_input(0)
 
     def hold(self, name, ticks):
         """The tick after the key comes up is the last that it acts in."""
@@ -48,7 +48,7 @@ class Player:
 
     def wait(self, ticks):
         for _ in range(ticks):
-            self.window.listen(0)
+            self.window.poll_input(0)
             self.session.tick(self.window)
         self.window.draw()
         return self.machine.picture
@@ -82,18 +82,18 @@ class VirtualPad:
 
     def unplug(self):
         sdl().SDL_JoystickDetachVirtual(self._index)
-        self._window.listen(0)
+        self._window.poll_input(0)
 
     def set(self, name, is_down):
         name = f"dpad_{name}" if name in ("up", "down", "left", "right") else name
         button = getattr(pygame, f"CONTROLLER_BUTTON_{name.upper()}")
         sdl().SDL_JoystickSetVirtualButton(self._device, button, is_down)
-        self._window.listen(0)
+        self._window.poll_input(0)
 
     def push(self, axis, amount):
         number = getattr(pygame, f"CONTROLLER_AXIS_{axis}")
         sdl().SDL_JoystickSetVirtualAxis(self._device, number, ctypes.c_int16(int(32767 * amount)))
-        self._window.listen(0)
+        self._window.poll_input(0)
 
     def tap(self, *names):
         """Those before the last are held meanwhile."""

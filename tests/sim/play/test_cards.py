@@ -6,7 +6,7 @@ import pytest
 from studio2.firmware import load_cartridge
 from studio2.firmware.cartridge import checksum
 from studio2.sim import SimulationError
-from studio2.sim.play.card import OURS, UNKNOWN, Card
+from studio2.sim.play.card import BUILTIN_CARDS, FALLBACK_CARD, Card
 from studio2.sim.play.key_labels import PLACEHOLDER
 from studio2.sim.play.keymap import MOVES
 from tests.installed import ROOT
@@ -37,10 +37,10 @@ def game(source, display):
 
 def pressed(player):
     player.wait(30)
-    return player.session.rewind.keys_pressed()
+    return player.session.history.keys_pressed()
 
 
-@pytest.mark.parametrize("path", sorted(OURS.iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(BUILTIN_CARDS.iterdir()), ids=lambda path: path.stem)
 def test_each_of_ours_says_how_to_play_in_the_room_that_a_terminal_has(path):
     for game in Card.read(path).games:
         assert game.help.endswith(".") and len(textwrap.wrap(game.help, 46)) <= 3
@@ -49,8 +49,8 @@ def test_each_of_ours_says_how_to_play_in_the_room_that_a_terminal_has(path):
 
 
 def test_no_two_of_ours_are_for_one_cartridge():
-    sums = [each for path in OURS.iterdir() for each in Card.read(path).checksums]
-    assert len(sums) == len(set(sums)) >= len(list(OURS.iterdir())) - 1
+    sums = [each for path in BUILTIN_CARDS.iterdir() for each in Card.read(path).checksums]
+    assert len(sums) == len(set(sums)) >= len(list(BUILTIN_CARDS.iterdir())) - 1
 
 
 def test_enter_starts_the_chosen_game_and_then_the_card_has_the_keys(game):
@@ -63,7 +63,7 @@ def test_enter_starts_the_chosen_game_and_then_the_card_has_the_keys(game):
     player.wait(150)
     player.type("space", "left")
     assert pressed(player) == ["A3", "B7", "B5"]
-    assert player.session.rewind.script()[0].split()[3:5] == ["A3@30:10", "B7@100:10"]
+    assert player.session.history.script()[0].split()[3:5] == ["A3@30:10", "B7@100:10"]
     assert player.hint == "Press V, or use the digits."
 
     player.type("tab", "return")
@@ -100,7 +100,12 @@ def test_a_card_in_the_data_folder_is_found_by_its_checksum(game, own_data_folde
 
 
 def test_an_unknown_cartridge_is_offered_the_usual_keys(game):
-    assert [each.start[0].key for each in Card.read(UNKNOWN).games] == ["A1", "A2", "A3", "A0"]
+    assert [each.start[0].key for each in Card.read(FALLBACK_CARD).games] == [
+        "A1",
+        "A2",
+        "A3",
+        "A0",
+    ]
     player = Player(game)
     player.type("return")
     player.wait(40)

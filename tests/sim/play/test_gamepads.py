@@ -21,7 +21,7 @@ def test_a_pad_reaches_every_key(display):
             pad.tap(shoulder, *way.split(), "a")
     pad.tap("leftshoulder", "back")
     player.wait(60)
-    assert player.session.rewind.keys_pressed() == list(KEYS)
+    assert player.session.history.keys_pressed() == list(KEYS)
 
 
 def test_a_pad_alone_plays_a_hand_of_blackjack_as_the_hints_say(player):
@@ -47,7 +47,7 @@ def test_a_sticks_click_does_nothing(display, button):
     player = Player("blackjack-paddle")
     VirtualPad(player.window).tap(button, "a")
     player.wait(20)
-    assert player.session.rewind.keys_pressed() == ["B2"]
+    assert player.session.history.keys_pressed() == ["B2"]
 
 
 def test_a_trembling_stick_presses_once_and_unplugging_lets_go(display):
@@ -61,7 +61,10 @@ def test_a_trembling_stick_presses_once_and_unplugging_lets_go(display):
     assert player.session.keys_down == {"B6"}
     second.unplug()
     player.wait(2)
-    assert (player.session.keys_down, player.session.rewind.keys_pressed()) == (set(), ["A1", "B6"])
+    assert (player.session.keys_down, player.session.history.keys_pressed()) == (
+        set(),
+        ["A1", "B6"],
+    )
 
 
 def test_a_trigger_rewinds(player):

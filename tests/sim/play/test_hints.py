@@ -19,7 +19,7 @@ from tests.firmware.blackjack.table import Table
 LABELS = KeyLabels(KeyMap())
 
 
-class Watched(Machine):
+class HintedMachine(Machine):
     """Shows its controls each key and picture, as the player does."""
 
     def __init__(self, game, console="studio2"):
@@ -30,11 +30,11 @@ class Watched(Machine):
     def press(self, *keys):
         super().press(*keys)
         for key in keys:
-            self.controls.note(key)
+            self.controls.on_key(key)
 
     def run_frame(self):
         frame = super().run_frame()
-        self.controls.see(frame.picture)
+        self.controls.on_picture(frame.picture)
         self.each_frame()
         return frame
 
@@ -54,12 +54,12 @@ def said(cards):
 @pytest.mark.parametrize("console", ["studio2", "studio3"])
 @pytest.mark.parametrize("game", PLAYERS)
 def test_every_total_is_right(game, console):
-    machine, seen = Watched(game, console), Counter()
+    machine, seen = HintedMachine(game, console), Counter()
     player = PLAYERS[game](3, machine)
 
     def check():
         try:
-            view = player.table.look()
+            view = player.table.palette()
         except Unreadable:
             return
         if "two" in machine.hint:  # the title has cards too
@@ -76,7 +76,7 @@ def test_every_total_is_right(game, console):
 
 
 def test_blackjack_names_the_turn_and_keeps_two_long_hands_apart():
-    table = Table.ready(2, machine := Watched("blackjack"))
+    table = Table.ready(2, machine := HintedMachine("blackjack"))
     table.deal("B1", "A1", b="2 2", a="3 3", dealer="10 7", then="2 2 2 2 2 3 3 3 A K")
     table.until_prompt("HIT"), table.wait(20)
     assert machine.hint == "Dealer: 10. A: 6. B: 4. B's turn. 1 hits, 2 doubles, 0 stands."
@@ -91,15 +91,15 @@ def test_blackjack_names_the_turn_and_keeps_two_long_hands_apart():
     [(995, "10 10", "You broke the bank!"), (9, "10 6", "The money is all gone.")],
 )
 def test_breaking_the_bank_is_not_going_broke(stake, cards, words):
-    table = Table.ready(1, machine := Watched("blackjack"), b=stake)
+    table = Table.ready(1, machine := HintedMachine("blackjack"), b=stake)
     table.deal("B9", b=cards, dealer="10 7")
     table.play("B0"), table.until_game_over(), table.wait(20)
     assert machine.hint == f"{words} Press 1 for one player, or 2 for two."
 
 
 def test_the_paddle_game_says_what_to_do_first_in_a_turn_and_when_broke():
-    assert "Turn the knob to a bet" in PaddleTable(Watched("blackjack-paddle")).machine.hint
-    table = PaddleTable.ready(chips={1: 10}, machine=(machine := Watched("blackjack-paddle")))
+    assert "Turn the knob to a bet" in PaddleTable(HintedMachine("blackjack-paddle")).machine.hint
+    table = PaddleTable.ready(chips={1: 10}, machine=(machine := HintedMachine("blackjack-paddle")))
     table.deal("10 6", dealer="10 7")
     table.until_turn(1), table.wait(5)
     assert "Seat 1's turn: STAY?" in machine.hint

@@ -27,7 +27,7 @@ def test_the_manuals_example_changes_what_it_names_and_no_more(display, own_data
     player.type("i", "lctrl", "escape", "down", "q")
     VirtualPad(player.window).tap("x")
     player.wait(60)
-    assert player.session.rewind.keys_pressed() == ["A2", "A5", "A8", "A1", "B0"]
+    assert player.session.history.keys_pressed() == ["A2", "A5", "A8", "A1", "B0"]
     assert not player.session.finished
     player.type("m")
     assert "I/K/Left/Right" in player.hint and "quit" not in " ".join(player.session.shortcuts())
@@ -80,11 +80,11 @@ player.window.window.focus()
 while not player.window.window.focused:
     player.wait(1)
 for code in (24, 25, 26, 38, 39, 40, 52, 53, 54, 55):  # X numbers the keys by their places
-    count = len(player.session.travel.keys_pressed())
+    count = len(player.session.history.keys_pressed())
     subprocess.run(["xdotool", "key", str(code)], check=True)
-    while len(player.session.travel.keys_pressed()) == count:
+    while len(player.session.history.keys_pressed()) == count:
         player.wait(1)
-print(*player.session.travel.keys_pressed())
+print(*player.session.history.keys_pressed())
 print("".join(player.session.labels.key(f"A{number}") for number in "1234567890"))
 """
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from studio2.sim import KeyScript, Machine
-from studio2.sim.history.inputs import Input, Inputs, Keys, Moment
+from studio2.sim.history.inputs import InputEvent, InputLog, KeyState, Moment
 from studio2.sim.keys import format_presses, key_bits
 from studio2.sim.play.key_queue import KeyQueue
-from studio2.sim.play.panel import KEY_RECTS, SIZE
+from studio2.sim.play.window_view import KEY_RECTS, SIZE
 from tests.firmware.blackjack.paddle_screen import read_paddle
 from tests.firmware.blackjack.screen import Seat, Unreadable, View, read_table, read_title
 from tests.terminal import Terminal
@@ -22,16 +22,16 @@ from .player import Player
 @given(st.lists(st.tuples(st.integers(0, 40), st.sampled_from(["A1", "B1", "B2", "CLEAR"]))))
 def test_instant_taps_all_arrive_in_order_and_are_saved(taps):
     taps.sort(key=lambda tap: tap[0])
-    fingers, history = KeyQueue(), [set()]
+    queue, history = KeyQueue(), [set()]
     for frame in range(60 + 12 * len(taps)):
         for key in (key for at, key in taps if at == frame):
-            fingers.touch(key).lifted = True
-        history.append(fingers.keys_for(frame))
+            queue.press(key).released = True
+        history.append(queue.keys_for(frame))
     pressed = [key for frame, down in enumerate(history[1:]) for key in down - history[frame]]
     assert pressed == [key for _, key in taps]
-    inputs = Inputs()
+    inputs = InputLog()
     for frame, down in enumerate(history[1:]):
-        inputs.append(Input.of_keys(Moment(frame, 0), Keys(key_bits(down))))
+        inputs.append(InputEvent.of_keys(Moment(frame, 0), KeyState(key_bits(down))))
     script = KeyScript(format_presses(inputs.presses(len(inputs.packed), len(history) - 1)[0]))
     assert [script.keys_at(frame) for frame in range(len(history) - 1)] == history[1:]
 
@@ -40,7 +40,7 @@ def test_digits_alone_play_one_player_blackjack_and_the_script_replays_it(player
     player.type("1", "KP0", "2")
     picture = player.wait(200)
     assert read_table(picture).b.stake == "198"
-    replay = Machine(keys=player.session.rewind.script()[0])
+    replay = Machine(keys=player.session.history.script()[0])
     replay.run_frames(200)
     assert (replay.picture, replay.read_ram()) == (picture, player.session.machine.read_ram())
 

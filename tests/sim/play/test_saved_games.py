@@ -18,14 +18,14 @@ from studio2.firmware import load_system_rom
 from studio2.sim import Machine
 from studio2.sim.history.state_file import read_state
 from studio2.sim.play import saved_games
-from studio2.sim.play.rewind_controls import RewindControls
+from studio2.sim.play.game_history import GameHistory
 from studio2.sim.play.saved_games import SavedGames
 from tests.installed import ROOT, optional
 from tests.sim.history import edited
 from tests.terminal import Terminal
 
 from .player import Player
-from .test_rewind_controls import needs_a_terminal, outcome, replayed
+from .test_game_history import needs_a_terminal, outcome, replayed
 
 STORED = ROOT / "tests/promises/states"
 
@@ -47,7 +47,7 @@ def played(frames, key="1", **options):
 
 
 def leave(player):
-    player.session.rewind.autosave.save()
+    player.session.history.autosave.save()
     return outcome(player.machine)
 
 
@@ -142,9 +142,9 @@ def later(state):
 @pytest.mark.parametrize("key", ["F6", "F9"])
 def test_what_cannot_be_read_is_named_and_kept(display, monkeypatch, spoil, reason, key):
     press(first := played(20), "F5")
-    [path] = first.session.rewind.saved_games.folder.iterdir()
+    [path] = first.session.history.saved_games.folder.iterdir()
     path.write_bytes(contents := spoil(path.read_bytes()))
-    monkeypatch.setattr(saved_games, "MOST_SAVES", 0)
+    monkeypatch.setattr(saved_games, "MAX_SAVES", 0)
     player = Player()
     status = press(player, key)
     assert path.name in status and reason in status
@@ -190,12 +190,12 @@ def test_a_game_that_cannot_be_written_can_still_be_had_in_this_run(display, own
 
 
 def run_of(frames, *, rewinds=0):
-    rewind = RewindControls(machine := Machine(keys="A1@0").simulation)
+    history = GameHistory(machine := Machine(keys="A1@0").simulation)
     machine.run_frames(frames)
     for _ in range(rewinds):
-        rewind.rewind(2)
+        history.rewind(2)
         machine.run_frames(1)
-    return rewind.autosave.save()
+    return history.autosave.save()
 
 
 def test_short_runs_and_rewinds_do_not_crowd_out_the_longest_or_the_last_twenty():
@@ -209,7 +209,7 @@ def test_short_runs_and_rewinds_do_not_crowd_out_the_longest_or_the_last_twenty(
 
 def test_the_size_is_limited_too(monkeypatch):
     longest = run_of(200)
-    monkeypatch.setattr(saved_games, "MOST_BYTES", most := 4 * longest.stat().st_size)
+    monkeypatch.setattr(saved_games, "MAX_BYTES", most := 4 * longest.stat().st_size)
     runs = [run_of(100) for _ in range(9)]
     assert longest.exists() and runs[-1].exists() and runs[-2].exists()
     assert sum(path.stat().st_size for path in longest.parent.iterdir()) <= most
@@ -230,37 +230,37 @@ def test_no_game_is_lost_by_several_players(tmp_path_factory, steps):
     """Whatever was saved or left is afterwards a save, or on the way to one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STUDIO2_DATA", str(tmp_path_factory.mktemp("data")))
-        players, games = [RewindControls(Machine().simulation) for _ in range(3)], []
+        players, games = [GameHistory(Machine().simulation) for _ in range(3)], []
 
-        def must_keep(rewind):
-            if rewind.keys_pressed():
-                games.append((rewind.machine.frame, outcome(rewind.machine)))
+        def must_keep(history):
+            if history.keys_pressed():
+                games.append((history.machine.frame, outcome(history.machine)))
 
         for number, action, amount in steps:
-            rewind = players[number]
+            history = players[number]
             if action == "play":
-                rewind.machine.press(key := f"{'AB'[amount % 2]}{amount % 3}")
-                rewind.machine.run_frames(amount)
-                rewind.machine.release(key)
-                rewind.machine.run_frames(1)
-            elif action == "F6" and (saves := rewind.other_games()):
-                must_keep(rewind)
-                rewind.load(saves[amount % len(saves)], None)
-            elif action == "F9" and rewind.saved_games.latest_quick_save():
-                must_keep(rewind)
-                rewind.quick_load(None)
+                history.machine.press(key := f"{'AB'[amount % 2]}{amount % 3}")
+                history.machine.run_frames(amount)
+                history.machine.release(key)
+                history.machine.run_frames(1)
+            elif action == "F6" and (saves := history.other_games()):
+                must_keep(history)
+                history.load(saves[amount % len(saves)], None)
+            elif action == "F9" and history.saved_games.latest_quick_save():
+                must_keep(history)
+                history.quick_load(None)
             elif action == "rewind":
-                must_keep(rewind)
-                rewind.rewind(amount)
-                rewind.machine.run_frames(1)
+                must_keep(history)
+                history.rewind(amount)
+                history.machine.run_frames(1)
             elif action == "drop":
-                must_keep(rewind)
-                rewind.start(Machine().simulation)
+                must_keep(history)
+                history.start(Machine().simulation)
             elif action in ("F5", "tick", "quit"):
-                must_keep(rewind)
-                rewind.quick_save() if action == "F5" else rewind.autosave.save()
+                must_keep(history)
+                history.quick_save() if action == "F5" else history.autosave.save()
             if action in ("quit", "kill"):
-                players[number] = RewindControls(Machine().simulation)
+                players[number] = GameHistory(Machine().simulation)
 
         paths = [save.path for save in SavedGames(Machine().simulation.config).saves()]
         for frame, game in games:
@@ -282,7 +282,7 @@ def wait_until(condition):
 
 
 def has_key(path, key):
-    return key in RewindControls(Machine.from_state(path).simulation).keys_pressed()
+    return key in GameHistory(Machine.from_state(path).simulation).keys_pressed()
 
 
 @needs_a_terminal

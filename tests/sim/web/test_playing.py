@@ -207,7 +207,7 @@ def test_taps_reach_the_console_as_they_do_in_the_window(visit):
         fingers, wanted = KeyQueue(), []
         for frame, keys in enumerate(taps):
             for key in keys:
-                fingers.touch(key).lifted = True
+                fingers.press(key).released = True
             wanted.append(sorted(fingers.keys_for(frame)))
         assert page.evaluate(press, taps) == wanted
 

@@ -12,7 +12,7 @@ RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 _PIXELS = str.maketrans("01", ".#")
 
 
-class Art:
+class Glyphs:
     def __init__(self, game: str) -> None:
         program = builtin_program(game)
         self._memory = program.memory
@@ -31,31 +31,31 @@ class Art:
         return {letter: self.glyph(f"_{letter.lower()}") for letter in text}
 
 
-def is_at(rows: list[str], x: int, y: int, shape: Shape) -> bool:
+def matches_at(rows: list[str], x: int, y: int, shape: Shape) -> bool:
     return all(rows[y + down].startswith(row, x) for down, row in enumerate(shape))
 
 
-def scan(rows: list[str], y: int, span: range, shapes: Mapping[str, Shape]) -> Iterator[str]:
+def find_shapes(rows: list[str], y: int, span: range, shapes: Mapping[str, Shape]) -> Iterator[str]:
     """The names of the shapes that stand in a row, from the left."""
     x = span.start
     while x < min(span.stop, WIDTH):
-        name = next((name for name, shape in shapes.items() if is_at(rows, x, y, shape)), None)
+        name = next((name for name, shape in shapes.items() if matches_at(rows, x, y, shape)), None)
         x += len(shapes[name][0]) if name else 1
         yield from filter(None, [name])
 
 
-def _hard(cards: list[str]) -> int:
+def _hard_total(cards: list[str]) -> int:
     return sum(min(10, RANKS.index(card) + 1) for card in cards)
 
 
 def total(cards: list[str]) -> int:
-    return _hard(cards) + 10 * ("A" in cards and _hard(cards) < 12)
+    return _hard_total(cards) + 10 * ("A" in cards and _hard_total(cards) < 12)
 
 
-def worth(cards: list[str]) -> str:
+def describe_hand(cards: list[str]) -> str:
     """As a player would say it."""
     count = total(cards)
     if count > 21:
         return f"{count}, bust"
-    is_soft = count > _hard(cards)
+    is_soft = count > _hard_total(cards)
     return "blackjack" if (count, len(cards)) == (21, 2) else "soft " * is_soft + str(count)

@@ -13,8 +13,8 @@ from .session import Session
 #: The layout's own units, which are pixels at the starting size.
 SIZE = (832, 740)
 
-_BACKGROUND, _TUBE, _PHOSPHOR = "#24211e", "#000000", "#f2f2ec"
-_KEY, _KEY_DOWN, _INK, _TEXT, _FAINT = "#e6dcc3", "#f2a93b", "#24211e", "#e6dcc3", "#a39a87"
+_BACKGROUND, _BLACK, _WHITE = "#24211e", "#000000", "#f2f2ec"
+_KEY, _KEY_DOWN, _KEY_TEXT, _TEXT, _FAINT = "#e6dcc3", "#f2a93b", "#24211e", "#e6dcc3", "#a39a87"
 
 _PICTURE = pygame.Rect(32, 32, 12 * WIDTH, 384)
 _HINT = pygame.Rect(16, 440, 800, 72)
@@ -28,7 +28,7 @@ _VISIBLE = {262: (52.6, 242), 312: (52.0, 288)}
 
 
 @dataclass
-class Style:
+class WindowStyle:
     """How the user wants the window."""
 
     full_screen: bool = False
@@ -57,7 +57,7 @@ def television_shape(spec: MachineSpec) -> float:
 
 
 @functools.lru_cache(256)
-def _lettering(
+def _render_text(
     text: str, size: int, colour: str, width: int = 0, centred: bool = True
 ) -> pygame.Surface:
     """Rendering it all afresh at each key press would take half a frame."""
@@ -71,10 +71,10 @@ def _background(picture: Picture) -> int:
     return max(range(picture.raster.palette.first_lit), key=picture.data.count)
 
 
-class Panel:
+class WindowView:
     """The layout, scaled to fit `surface` and centred on it."""
 
-    def __init__(self, surface: pygame.Surface, style: Style) -> None:
+    def __init__(self, surface: pygame.Surface, style: WindowStyle) -> None:
         self._surface, self._style = surface, style
         size, layout = surface.get_size(), SIZE if style.keypads else _WITHOUT_KEYPADS
         self._scale = min(size[0] / layout[0], size[1] / layout[1])
@@ -90,19 +90,19 @@ class Panel:
         if not self._style.keypads:
             return
         for pad in "AB":
-            name = f"Keypad {pad}: {session.labels.of(pad)}".removesuffix(f": keypad {pad}")
+            name = f"Keypad {pad}: {session.labels.name_of(pad)}".removesuffix(f": keypad {pad}")
             self._text(name, (KEY_RECTS[f"{pad}2"].centerx, _PAD_TOP - 16), 22, _TEXT)
         for key, rect in KEY_RECTS.items():
-            if key in session.pointed_at:
+            if key in session.selected_key:
                 self._box(rect.inflate(8, 8), _KEY_DOWN, 9)
             self._box(rect, _KEY_DOWN if key in session.keys_down else _KEY, 6)
             if caption := session.controls.caption(key):
-                self._text(caption, (rect.centerx, rect.bottom - 11), 22, _INK)
-                self._text(key[1], (rect.left + 10, rect.top + 11), 19, _INK)
+                self._text(caption, (rect.centerx, rect.bottom - 11), 22, _KEY_TEXT)
+                self._text(key[1], (rect.left + 10, rect.top + 11), 19, _KEY_TEXT)
             else:
-                self._text(key.lstrip("AB"), rect.center, 28, _INK)
+                self._text(key.lstrip("AB"), rect.center, 28, _KEY_TEXT)
             if key != "CLEAR" and (label := session.labels.key(key)) != key[1]:
-                self._text(label[:3], (rect.right - 10, rect.top + 11), 19, _INK)
+                self._text(label[:3], (rect.right - 10, rect.top + 11), 19, _KEY_TEXT)
         # Two spaces part the offers, and a line must not break inside one.
         lines = [
             "  ".join(offer.replace(" ", "\xa0") for offer in line.split("  "))
@@ -115,7 +115,7 @@ class Panel:
     def draw_picture(self, session: Session) -> None:
         """With the help or any message over it."""
         picture = session.machine.picture
-        colours = picture.raster.palette.colours if picture.raster.in_colour else (_TUBE, _PHOSPHOR)
+        colours = picture.raster.palette.colours if picture.raster.in_colour else (_BLACK, _WHITE)
         palette = [pygame.Color(colour) for colour in colours]
         image = pygame.image.frombytes(codes(picture), (WIDTH, picture.lines), "P")
         image.set_palette(palette)
@@ -139,8 +139,8 @@ class Panel:
     def _banner(self, text: str, tube: pygame.Rect) -> None:
         """On the tube's top edge, which a short message does not pass."""
         size, room = self._size(22), self._fit(_PICTURE).width
-        image = _lettering(text, size, _KEY_DOWN)
-        image = image if image.get_width() <= room else _lettering(text, size, _KEY_DOWN, room)
+        image = _render_text(text, size, _KEY_DOWN)
+        image = image if image.get_width() <= room else _render_text(text, size, _KEY_DOWN, room)
         place = image.get_rect(midtop=self._fit(tube).midtop)
         self._surface.set_clip(self._fit(tube))
         pygame.draw.rect(self._surface, _BACKGROUND, place.inflate(size // 2, 2))
@@ -153,7 +153,7 @@ class Panel:
         """Wrapped, and as large as will fit."""
         area = self._fit(rect)
         for size in range(largest, _SMALLEST_TEXT - 1, -2):
-            image = _lettering(
+            image = _render_text(
                 "\n".join(lines), self._size(size), colour, max(1, area.width), centred
             )
             if image.get_height() <= area.height:
@@ -171,6 +171,6 @@ class Panel:
         pygame.draw.rect(self._surface, colour, self._fit(rect), 0, round(radius * self._scale))
 
     def _text(self, text: str, centre: tuple[int, int], size: int, colour: str) -> None:
-        image = _lettering(text, self._size(size), colour)
+        image = _render_text(text, self._size(size), colour)
         position = self._origin + pygame.Vector2(centre) * self._scale
         self._surface.blit(image, image.get_rect(center=position))

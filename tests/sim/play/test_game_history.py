@@ -18,7 +18,7 @@ def outcome(machine):
 
 
 def replayed(player):
-    script, is_all = player.session.rewind.script()
+    script, is_all = player.session.history.script()
     machine = Machine(keys=script)
     machine.run_frames(player.machine.frame)
     return is_all and outcome(machine)
@@ -32,7 +32,7 @@ def test_a_bet_is_taken_back_and_the_script_has_only_what_was_finally_played(pla
     assert read_table(player.hold("r", 30)).prompt == "BET" and player.machine.frame == 90
     player.type("2")
     assert read_table(player.wait(100)).b.stake == "198"
-    assert "B9" not in player.session.rewind.script()[0]
+    assert "B9" not in player.session.history.script()[0]
     assert replayed(player) == outcome(player.machine)
 
 
@@ -44,7 +44,7 @@ def test_rewinding_to_the_title_gives_the_digits_back_to_keypad_a(player):
     player.type("1")
     assert read_table(player.wait(30)).prompt == "CUT"
     player.hold("r", 200)
-    assert (player.machine.clocks, player.session.rewind.script()[0]) == (0, "# 0 frames\n")
+    assert (player.machine.clocks, player.session.history.script()[0]) == (0, "# 0 frames\n")
 
 
 @pytest.mark.slow
@@ -56,7 +56,7 @@ def test_ten_minutes_can_be_rewound(player):
     assert player.machine.frame == 200 + 10 * 60 * 60
     player.hold("r", 800)
     assert player.machine.frame < 1000
-    player.session.rewind.rewind(player.machine.frame - 200)
+    player.session.history.rewind(player.machine.frame - 200)
     assert outcome(player.machine) == early
 
 

@@ -22,30 +22,30 @@ from .autosave import Autosave, player_state
 from .saved_games import Save, SavedGames
 
 WAVE_FRAMES = 10
-NOT_ONLY_KEYS = (
+SCRIPT_INCOMPLETE = (
     "a key script cannot hold what the debugger changed or other gateware played; --save-state can"
 )
 
 
-def free_name(suffix: str) -> Path:
+def unused_path(suffix: str) -> Path:
     """In the current folder."""
     paths = (Path(f"studio2-{number:03}{suffix}") for number in itertools.count(1))
     return next(path for path in paths if not path.exists())
 
 
-class RewindControls:
+class GameHistory:
     """The methods that return text do what one key does, and say what has happened."""
 
     def __init__(self, machine: Simulation) -> None:
         self.saved_games = SavedGames(machine.config)
         self._rewound_to: object = None
-        self._use(machine)
+        self._switch_to(machine)
 
     def start(self, machine: Simulation) -> None:
         """With a game that may have another cartridge."""
         self.autosave.save_quietly()
         self.saved_games = SavedGames(machine.config)
-        self._use(machine)
+        self._switch_to(machine)
 
     @property
     def changes(self) -> object:
@@ -58,7 +58,7 @@ class RewindControls:
             self.autosave.save_quietly()
         self.machine.timeline.rewind(max(0, self.machine.frame - frames))
         self._rewound_to = self.machine, self.machine.clocks
-        self._use(self.machine)
+        self._switch_to(self.machine)
 
     def keys_pressed(self) -> list[str]:
         return [press.key for press in sorted(self.machine.timeline.presses()[0])]
@@ -66,7 +66,7 @@ class RewindControls:
     def script(self) -> tuple[str, bool]:
         """The keys from power-on, and whether they alone replay the game."""
         presses, is_all = self.machine.timeline.presses()
-        note = "" if is_all else f"# Incomplete: {NOT_ONLY_KEYS}\n"
+        note = "" if is_all else f"# Incomplete: {SCRIPT_INCOMPLETE}\n"
         return f"# {self.machine.frame} frames\n{note}{format_presses(presses)}", is_all
 
     def state(self) -> bytes:
@@ -93,7 +93,7 @@ class RewindControls:
 
     def load(self, save: Save, progress: Progress) -> str:
         """Returns anything that the user should know."""
-        with warnings.catch_warnings(record=True) as doubts:
+        with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             try:
                 state, now = save.read(), self.machine.config
@@ -103,20 +103,20 @@ class RewindControls:
             except SimulationError as error:  # the folder's name would leave no room for the cause
                 raise SimulationError(str(error).replace(str(save.path), save.path.name)) from None
         self.autosave.save_quietly()
-        self._use(machine, save.path)
-        return "The gateware has changed, so rewinding stops here" if doubts else ""
+        self._switch_to(machine, save.path)
+        return "The gateware has changed, so rewinding stops here" if caught else ""
 
-    def wave(self) -> str:
+    def save_waveform(self) -> str:
         from ..trace.formats import write_recent_trace
 
-        path = free_name(".fst")
+        path = unused_path(".fst")
         clocks = WAVE_FRAMES * self.machine.spec.frame_clocks
         write_recent_trace(self.machine, self._find_symbols(), path, clocks)
         return f"Saved {path}"
 
-    def leave_for_debugger(self) -> str:
+    def save_for_debugger(self) -> str:
         """For when there is no terminal to run it in."""
-        self.write_state(path := free_name(SUFFIX))
+        self.write_state(path := unused_path(SUFFIX))
         return f"studio2 debug --load-state {path}"
 
     def debug(self, draw: Callable[[Simulation], object]) -> None:
@@ -135,11 +135,13 @@ class RewindControls:
         finally:
             machine = debugger.simulation.copy()
             machine.timeline.forget_future()
-            (self._use if machine.config.is_same_machine(self.machine.config) else self.start)(
-                machine
-            )
+            (
+                self._switch_to
+                if machine.config.is_same_machine(self.machine.config)
+                else self.start
+            )(machine)
 
-    def _use(self, machine: Simulation, source: Path | None = None) -> None:
+    def _switch_to(self, machine: Simulation, source: Path | None = None) -> None:
         self.machine, self.autosave = machine, Autosave(machine, self.saved_games, source)
         machine.timeline.checkpoints.density = DENSE
 
