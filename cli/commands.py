@@ -21,6 +21,7 @@ from . import (
     web,
 )
 from .arguments import Parser
+from .design_refusal import REASONS, add_refusal
 
 _COMMANDS = (
     *(play, web, run, trace, debug, compare, check, bench, asm, disasm, info, export),
@@ -37,5 +38,7 @@ def parser() -> Parser:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
+        if name in REASONS:
+            add_refusal(command, name)
         command.set_defaults(command=module.main)
     return top

@@ -23,6 +23,7 @@ from studio2.sim.trace.window import TraceWindow, timeout_frame
 
 from .arguments import UsageError, key_script
 from .board_link import board_console, cartridge_to_send, connected, loaded_game, send_cartridge
+from .design_refusal import refuse
 from .messages import say
 
 _UNKNOWN = "unknown"  # as the name of a ROM that has no source
@@ -30,10 +31,10 @@ _UNKNOWN = "unknown"  # as the name of a ROM that has no source
 
 def clocks_to_record(arguments: argparse.Namespace, clocks: int | None) -> int:
     """By default, all that there is room for. Refuses what a board cannot do."""
-    if arguments.design is not None or arguments.load or arguments.symbols:
-        raise UsageError(
-            "a board runs its own bitstream; leave out --design, --load and --symbols, or --port"
-        )
+    if arguments.design is not None or arguments.load:
+        refuse("trace --port", "--load" if arguments.design is None else "--design")
+    if arguments.symbols:
+        raise UsageError("a board's labels come from CART's source; leave out --symbols, or --port")
     if arguments.load_state or arguments.bytecode:
         raise UsageError("--load-state and --bytecode need the simulator; leave out --port")
     board_console(arguments)

@@ -134,7 +134,7 @@ def test_a_board_that_is_faster_than_the_player_builds_up_no_delay(monkeypatch):
         ("--before 2400", "2400 clocks"),
         ("--before 100 --clocks 2301", "2400 clocks"),
         ("--from-frame 65536", "65535"),
-        ("--design examples/elf.py:Elf", "leave out --design"),
+        ("--design examples/elf.py:Elf", "leave out --port"),
         ("--signals memory.page", "no signal matches"),
         ("-o trace.png", "cannot tell the format"),
         ("missing.st2", "no file missing.st2"),

@@ -1,0 +1,54 @@
+"""Why some commands do not take `--design` or `--load`, and what to do instead."""
+
+import argparse
+from typing import NoReturn
+
+from .arguments import UsageError
+
+_FLAGS = {"--design": "FILE.py:NAME", "--load": "NAME=FILE[@OFFSET]"}
+_EXPORT = "write Verilog for your own FPGA flow with `studio2 export --design`"
+_ONLY_CONSOLES = "a board can hold only a console so far"
+
+#: Each command's reason, and what to do.
+REASONS = {
+    "asm": (
+        "it only assembles a source",
+        "give the source to a design with `studio2 run --design FILE.py:NAME --load NAME=FILE`",
+    ),
+    "disasm": (
+        "it reads a file, not a machine",
+        "name the program's file, with --origin if it is a raw binary",
+    ),
+    "info": (
+        "it describes a cartridge or ROM file, not a machine",
+        "name the file, or see a design's signals with `trace --list-signals`",
+    ),
+    "build": (_ONLY_CONSOLES, _EXPORT),
+    "flash": (_ONLY_CONSOLES, _EXPORT),
+    "remote": (_ONLY_CONSOLES, "play your design in the simulator with `studio2 play --design`"),
+    "selftest": (_ONLY_CONSOLES, "test your design with `studio2 bench --design`"),
+    "trace --port": (_ONLY_CONSOLES, "leave out --port to trace your design in the simulator"),
+}
+
+
+def refuse(command: str, flag: str) -> NoReturn:
+    reason, advice = REASONS[command]
+    raise UsageError(f"`{command}` does not take {flag}: {reason}; {advice}")
+
+
+def add_refusal(parser: argparse.ArgumentParser, command: str) -> None:
+    """Refuses as the flag is read, so that nobody is first asked for --board or --port in vain."""
+
+    class Refuse(argparse.Action):
+        def __call__(self, *_: object, **__: object) -> None:
+            refuse(command, self.option_strings[0])
+
+    for flag, metavar in _FLAGS.items():
+        parser.add_argument(
+            flag,
+            action=Refuse,
+            metavar=metavar,
+            nargs="?",
+            default=argparse.SUPPRESS,
+            help=argparse.SUPPRESS,
+        )
