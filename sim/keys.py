@@ -108,7 +108,7 @@ class KeyScript:
             rest._packed[key] = array("q", held) + presses[begun:]
         return rest
 
-    def _is_longer_than(self, size: int) -> bool:
+    def is_longer_than(self, size: int) -> bool:
         """Whether its text is, which is quicker to tell than to write it all."""
         lines = (_line(*press) for key in self._packed for press in self._presses_of(key))
         return any(total > size for total in itertools.accumulate(map(len, lines)))

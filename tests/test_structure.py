@@ -1,13 +1,18 @@
 """Which packages may import which, what they export, and that the manual's links lead somewhere."""
 
 import ast
+import collections
+import graphlib
 import importlib
 import inspect
+import itertools
 import re
 import subprocess
 import sys
 
 import pytest
+
+from studio2.hdl import spec
 
 from .installed import ROOT, optional_module
 
@@ -28,15 +33,89 @@ PUBLIC = {
 }
 
 
+def module_name(path):
+    return ".".join(["studio2", *path.relative_to(ROOT).with_suffix("").parts]).removesuffix(
+        ".__init__"
+    )
+
+
+def imports_of(path):
+    """Those inside functions and under `TYPE_CHECKING` too."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            inside = ["studio2", *path.relative_to(ROOT).parts][: -node.level]
+            base = ".".join([*inside, *filter(None, [node.module])])
+            yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
 def imports(package):
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                inside = ["studio2", *path.relative_to(ROOT).parts][: -node.level]
-                base = ".".join([*inside, *filter(None, [node.module])])
-                yield from (f"{base}.{alias.name}" for alias in node.names)
+    return [name for path in (ROOT / package).rglob("*.py") for name in imports_of(path)]
+
+
+def sources():
+    return [path for package in MAY_IMPORT for path in sorted((ROOT / package).rglob("*.py"))]
+
+
+def module_graph():
+    modules = {module_name(path): path for path in sources()}
+    return {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports_of(path)}
+        & modules.keys()
+        for module, path in modules.items()
+    }
+
+
+def test_no_modules_import_each_other():
+    graphlib.TopologicalSorter(module_graph()).prepare()
+
+
+def test_no_two_folders_side_by_side_import_each_other():
+    folders = {module_name(path) for path in sources() if path.name == "__init__.py"}
+    graph = collections.defaultdict(set)
+    for module, used in module_graph().items():
+        for other in used:
+            pairs = zip(
+                *(
+                    itertools.accumulate(name.split("."), "{}.{}".format)
+                    for name in (module, other)
+                ),
+                strict=False,
+            )
+            ours, theirs = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+            if {ours, theirs} <= folders:
+                graph[ours].add(theirs)
+    assert graph["studio2.sim.debug"] >= {"studio2.sim.trace"}
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_firmware_takes_only_the_specs_from_the_gateware():
+    assert all(
+        n.startswith("studio2.hdl.spec") for n in imports("firmware") if n.startswith("studio2.hdl")
+    )
+
+
+def test_no_code_asks_which_console_it_has():
+    """A board is the exception, since it still has a system for each console."""
+
+    def is_a_console(node):
+        is_name = isinstance(node, ast.Constant) and node.value in spec.CONSOLES
+        return is_name or getattr(node, "id", getattr(node, "attr", "")) in (
+            "STUDIO2",
+            "STUDIO3",
+            "VISICOM",
+            "DEFAULT_CONSOLE",
+        )
+
+    found = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in sources()
+        if not re.match("constraints/|hdl/board/|files/", path.relative_to(ROOT).as_posix())
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Compare) and any(map(is_a_console, ast.walk(node)))
+    ]
+    assert not found
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
@@ -70,12 +149,12 @@ def test_a_subpackages_init_holds_only_its_description():
 
 
 def test_no_module_is_private_and_none_imports_a_private_name():
-    for package in PUBLIC:
+    for package in MAY_IMPORT:
         assert not [name for name in imports(package) if re.match(r"studio2\..*\._", name)]
         assert not list((ROOT / package).rglob("_[!_]*"))
 
 
-def test_the_facts_need_no_amaranth():
+def test_the_specs_need_no_amaranth():
     code = "import sys, studio2.hdl.spec, studio2.cli; sys.exit('amaranth' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 

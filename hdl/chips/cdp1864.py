@@ -64,7 +64,7 @@ class CDP1864(wiring.Component):
 
     def __init__(self) -> None:
         super().__init__()
-        self._raster, self._tone = _PalBeam(STUDIO3.raster), ToneGenerator()
+        self._raster, self.tone = _PalBeam(STUDIO3.raster), ToneGenerator()
         self._enabled = Signal(name="enabled")
         self._background = Signal(Background, name="background")
         self._shifter = Signal(8, name="shifter")
@@ -77,7 +77,7 @@ class CDP1864(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        raster, tone, enabled = self._raster, self._tone, self._enabled
+        raster, tone, enabled = self._raster, self.tone, self._enabled
         m.submodules.raster = ResetInserter(~self.clrin_n)(raster)
         m.submodules.tone = ResetInserter(~self.clrin_n)(tone)
         background = Value.cast(self._background)

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from studio2.files.text import printable
 from studio2.firmware.errors import warn
+from studio2.hdl.spec import FRAME_RATE
 
 from ..engine.model import Model
 from ..engine.ports import SMALL_REGISTERS
@@ -64,9 +65,8 @@ def _resume_from_cache(timeline: Timeline, state: SavedState) -> bool:
 
 def _replay(timeline: Timeline, state: SavedState, progress: Progress | None, why: str) -> None:
     what = f"Replaying {state.moment.frame:,} frames{why}"
-    with (
-        contextlib.nullcontext(progress) if progress else progress_bar(what, at_once=True) as report
-    ):
+    bar = progress_bar(what, at_once=state.moment.frame > FRAME_RATE)
+    with contextlib.nullcontext(progress) if progress else bar as report:
         timeline.replay(state.moment, report)
 
 

@@ -105,7 +105,7 @@ class SavedState:
 def encode_script(script: KeyScript, frame: int) -> bytes:
     """The presses that are not over by a state's frame. It refuses what a state cannot hold."""
     rest = script.from_frame(frame)
-    if frame > MOST_FRAMES or rest._is_longer_than(MOST_SCRIPT_BYTES):
+    if frame > MOST_FRAMES or rest.is_longer_than(MOST_SCRIPT_BYTES):
         raise SimulationError(
             f"a state holds at most {MOST_FRAMES:,} frames, and {MOST_SCRIPT_BYTES >> 20} MB "
             "of a key script that is still to come; save a shorter run"

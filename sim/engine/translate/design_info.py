@@ -119,7 +119,7 @@ class DesignInfo:
         sound = inside(cpu, "q")
         if isinstance(display, CDP1864):
             video = inside(display, "ef_n int_n dmao_n con_n")
-            sound.append(self._names[display._tone.pitch])
+            sound.append(self._names[display.tone.pitch])
         return {
             "time": ["clk", "frame", "line"],
             "program": inside(cpu, "state label instruction"),
