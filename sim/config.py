@@ -137,7 +137,7 @@ def make_config(
         raise SimulationError(f"a system ROM has {allowed} bytes, not {len(roms.system_rom)}")
     chosen, requests = base.design.for_cartridge(roms.pages), list(load)
     segments, programs = (
-        read_loads(requests, chosen.info.memory_shapes(), syntax) if requests else (base.loads, ())
+        read_loads(requests, chosen.memory_shapes(), syntax) if requests else (base.loads, ())
     )
 
     files = list(symbols)

@@ -14,7 +14,7 @@ from studio2.hdl.spec import CONSOLES, SLOT_PAGES, MachineSpec
 
 from .engine import build
 from .engine.compiled_model import CompiledModel, load
-from .engine.memories import Translation
+from .engine.memories import MemoryShape, Translation
 from .engine.warm_start import compiled_console
 from .errors import SimulationError
 
@@ -79,6 +79,9 @@ class Design:
     @property
     def spec(self) -> MachineSpec:
         return self.info.spec
+
+    def memory_shapes(self) -> dict[str, MemoryShape]:
+        return self.info.memory_shapes()
 
     @property
     def program(self) -> Program | None:

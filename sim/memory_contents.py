@@ -9,10 +9,10 @@ from studio2.hdl.consoles.cartridge import PageEntry, page_table
 from studio2.hdl.spec import OPEN_BUS, PAGE_SIZE, SLOT_PAGES
 
 from .config import RunConfig
-from .engine.translate.design_info import DesignInfo
+from .engine.translate.design_info import DesignStructure
 
 
-def loaded_memories(info: DesignInfo, config: RunConfig) -> dict[str, dict[int, int]]:
+def loaded_memories(info: DesignStructure, config: RunConfig) -> dict[str, dict[int, int]]:
     """Each row that may differ from its memory's `init`, by the memory's name."""
     names = {id(memory): name for name, memory in info.memories.items()}
     changed, roms = defaultdict[str, dict[int, int]](dict), config.roms

@@ -4,7 +4,7 @@ import copy
 import importlib
 from typing import Any
 
-from amaranth.hdl import Elaboratable, Fragment
+from amaranth.hdl import Elaboratable, Fragment, Instance, IOBufferInstance, Value
 
 _ir = importlib.import_module("amaranth.hdl._ir")
 nir: Any = importlib.import_module("amaranth.hdl._nir")
@@ -13,9 +13,9 @@ MemoryInstance: Any = importlib.import_module("amaranth.hdl._mem").MemoryInstanc
 PortDirection: Any = _ir.PortDirection
 
 
-def elaborate(part: Elaboratable) -> Any:
+def elaborate(part: Elaboratable, platform: object = None) -> Any:
     """The hierarchy, with its domains resolved, just as Amaranth's simulator prepares it."""
-    fragment: Any = Fragment.get(part, None)  # type: ignore[no-untyped-call]
+    fragment: Any = Fragment.get(part, platform)  # type: ignore[no-untyped-call]
     return fragment.prepare()
 
 
@@ -45,8 +45,30 @@ def domains_of(fragment: Any) -> list[Any]:
 
 
 def driven_by(fragment: Any) -> list[Any]:
-    """The signals that a fragment's own statements assign to."""
-    return [signal for each in fragment.statements.values() for signal in each._lhs_signals()]
+    """The signals that a fragment's own statements assign to, or that its outputs drive."""
+    targets = list(fragment.statements.values())
+    if isinstance(fragment, Instance):
+        targets += _connections(fragment, "o")
+    elif isinstance(fragment, IOBufferInstance):
+        buffer: Any = fragment
+        targets += [] if buffer.i is None else [buffer.i]
+    return [signal for each in targets for signal in each._lhs_signals()]
+
+
+def instance_inputs(instance: Any) -> list[Any]:
+    """The signals that an `Instance` reads."""
+    return [signal for each in _connections(instance, "i") for signal in each._rhs_signals()]
+
+
+def _connections(instance: Any, direction: str) -> list[Any]:
+    ports = instance.ports.values()
+    return [value for value, way in ports if way == direction and isinstance(value, Value)]
+
+
+def set_initial_rows(memory: Any, rows: dict[int, int]) -> None:
+    """In the netlist only. Elaboration has frozen the memory's `init`."""
+    for row, bits in rows.items():
+        memory.init._raw[row] = bits
 
 
 def sliced(value: Any) -> tuple[Any, slice] | None:

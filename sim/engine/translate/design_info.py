@@ -36,19 +36,12 @@ def clock_hz_of(top: object) -> int | None:
     return round(rate)
 
 
-class DesignInfo:
-    """`design` is `top`, elaborated."""
+class DesignStructure:
+    """What any design has, even one that the engine cannot run. `design` is `top`, elaborated."""
 
     def __init__(self, top: wiring.Component, design: Any, name: str = "") -> None:
         self.design = design
-        cpus = self._parts(CDP1802)
-        if len(cpus) != 1:
-            raise SimulationError(
-                f"the design holds {len(cpus) or 'no'} CDP1802{'s' * bool(cpus)}; "
-                "give it exactly one, from studio2.hdl"
-            )
-        [self.cpu] = cpus
-        self.cpu_info = self.cpu.debug_info()
+        self.cpus = self._parts(CDP1802)
         self.display = self._only_part(CDP1861) or self._only_part(CDP1864)
         #: The console whose television it gets, and whose clock rate and ROMs unless it says so.
         console = spec.STUDIO3 if isinstance(self.display, CDP1864) else spec.STUDIO2
@@ -57,23 +50,96 @@ class DesignInfo:
         self.console_outputs = console_outputs(console.raster)
         self.slot, self.memory_map = self._only_part(CartridgeRom), self._only_part(MemoryMap)
 
-        self._driven: Any = amaranth_internals.SignalDict(
+        self.driven: Any = amaranth_internals.SignalDict(
             (signal, True)
             for each in design.fragments
             for signal in amaranth_internals.driven_by(each)
         )
         self.inputs: dict[str, Signal] = {}
         self.outputs: dict[str, Signal] = {}
-        for port in _ports(top):
-            self._add_port(*port)
+        for port_name, flow, port in _ports(top):
+            (self.inputs if flow == wiring.In else self.outputs)[port_name] = port
         self.spec = self._spec(name, console, clock_hz_of(top))
-        self.clock = self._find_clock()
 
         self.memories: dict[str, MemoryData] = {
             ".".join(self._path(fragment)): memory
             for fragment in design.fragments
             if (memory := amaranth_internals.memory_of(fragment)) is not None
         }
+
+    def memory_shapes(self) -> dict[str, MemoryShape]:
+        """Of those that can be loaded, which the CPU's registers cannot."""
+        registers = [cpu.debug_info().scratch_pad for cpu in self.cpus]
+        return {
+            name: MemoryShape(Shape.cast(rows.shape).width, rows.depth)
+            for name, rows in self.memories.items()
+            if not any(rows is each for each in registers)
+        }
+
+    def free_domains(self) -> list[Any]:
+        """Those whose clocks nothing drives, with `sync` first."""
+        fragments, inputs = self.design.fragments, {id(port) for port in self.inputs.values()}
+        domains = [domain for each in fragments for domain in amaranth_internals.domains_of(each)]
+        domains += [
+            domain
+            for each in fragments
+            for domain in each.domains.values()
+            if domain.clk in self.design.signal_lca
+        ]
+        free = {
+            id(domain.clk): domain
+            for domain in domains
+            if domain.clk not in self.driven and id(domain.clk) not in inputs
+        }
+        return sorted(free.values(), key=lambda domain: (domain.name != "sync", domain.name))
+
+    def _spec(self, name: str, console: spec.MachineSpec, clock_hz: int | None) -> spec.MachineSpec:
+        has_picture = not self.outputs.keys().isdisjoint(console.raster.pixel_ports)
+        frame_clocks = console.frame_clocks
+        if clock_hz and not (has_picture or "sync_n" in self.outputs):
+            frame_clocks = round(clock_hz / spec.FRAME_RATE)
+        widths = [len(self.inputs.get(port, ())) for port in KEY_PORTS]
+        keys = (
+            key for n, key in enumerate(spec.KEYS) if n % spec.PAD_KEYS < widths[n // spec.PAD_KEYS]
+        )
+        return spec.MachineSpec(
+            name=name,
+            title=name,
+            clock_hz=clock_hz or console.clock_hz,
+            frame_clocks=frame_clocks,
+            raster=console.raster,
+            has_picture=has_picture,
+            has_speaker="speaker" in self.outputs,
+            keys=tuple(keys),
+            rom_layout=console.rom_layout if self.slot or self.memory_map else None,
+        )
+
+    def _parts(self, kind: type[_Part]) -> list[_Part]:
+        return [part for part in self.design.elaboratables if isinstance(part, kind)]
+
+    def _only_part(self, kind: type[_Part]) -> _Part | None:
+        parts = self._parts(kind)
+        return parts[0] if len(parts) == 1 else None
+
+    def _path(self, fragment: Any) -> list[str]:
+        return [_waveform_name(name) for name in self.design.fragments[fragment].name[1:]]
+
+
+class DesignInfo(DesignStructure):
+    """A design with one CPU and one free clock, as the engine needs, and its signals' names."""
+
+    def __init__(self, top: wiring.Component, design: Any, name: str = "") -> None:
+        super().__init__(top, design, name)
+        if len(cpus := self.cpus) != 1:
+            raise SimulationError(
+                f"the design holds {len(cpus) or 'no'} CDP1802{'s' * bool(cpus)}; "
+                "give it exactly one, from studio2.hdl"
+            )
+        [self.cpu] = cpus
+        self.cpu_info = self.cpu.debug_info()
+        for port in _ports(top):
+            self._check_port(*port)
+        self.clock = self._find_clock()
         self.signals: dict[str, Signal] = {}
         self._names: Any = amaranth_internals.SignalDict()
         self._name_signals()
@@ -86,14 +152,6 @@ class DesignInfo:
         """The first of its names in a trace."""
         name: str | None = self._names.get(signal)
         return name
-
-    def memory_shapes(self) -> dict[str, MemoryShape]:
-        """Of those that can be loaded, which the CPU's registers cannot."""
-        return {
-            name: MemoryShape(Shape.cast(rows.shape).width, rows.depth)
-            for name, rows in self.memories.items()
-            if rows is not self.cpu_info.scratch_pad
-        }
 
     def colour_ram(self) -> str | None:
         """Its name among the memories."""
@@ -136,38 +194,7 @@ class DesignInfo:
             "ports": [name for name in self.inputs | self.outputs if name not in usual],
         }
 
-    def _spec(self, name: str, console: spec.MachineSpec, clock_hz: int | None) -> spec.MachineSpec:
-        has_picture = not self.outputs.keys().isdisjoint(console.raster.pixel_ports)
-        frame_clocks = console.frame_clocks
-        if clock_hz and not (has_picture or "sync_n" in self.outputs):
-            frame_clocks = round(clock_hz / spec.FRAME_RATE)
-        widths = [len(self.inputs.get(port, ())) for port in KEY_PORTS]
-        keys = (
-            key for n, key in enumerate(spec.KEYS) if n % spec.PAD_KEYS < widths[n // spec.PAD_KEYS]
-        )
-        return spec.MachineSpec(
-            name=name,
-            title=name,
-            clock_hz=clock_hz or console.clock_hz,
-            frame_clocks=frame_clocks,
-            raster=console.raster,
-            has_picture=has_picture,
-            has_speaker="speaker" in self.outputs,
-            keys=tuple(keys),
-            rom_layout=console.rom_layout if self.slot or self.memory_map else None,
-        )
-
-    def _parts(self, kind: type[_Part]) -> list[_Part]:
-        return [part for part in self.design.elaboratables if isinstance(part, kind)]
-
-    def _only_part(self, kind: type[_Part]) -> _Part | None:
-        parts = self._parts(kind)
-        return parts[0] if len(parts) == 1 else None
-
-    def _path(self, fragment: Any) -> list[str]:
-        return [_waveform_name(name) for name in self.design.fragments[fragment].name[1:]]
-
-    def _add_port(self, name: str, flow: wiring.Flow, port: Signal) -> None:
+    def _check_port(self, name: str, flow: wiring.Flow, port: Signal) -> None:
         is_input = flow == wiring.In
         if name in (self.console_outputs if is_input else CONSOLE_INPUTS) or (
             name in ("ce", "clear", *self.console_outputs) and len(port) != 1
@@ -176,37 +203,23 @@ class DesignInfo:
                 f"the port {name} differs from the console's in direction or width; "
                 "make it the same, or rename it"
             )
-        if is_input and port in self._driven:
+        if is_input and port in self.driven:
             raise SimulationError(f"the design drives its own input {name}; make that port an Out")
-        (self.inputs if is_input else self.outputs)[name] = port
 
     def _find_clock(self) -> Signal:
         """The one clock that nothing drives is ours to drive."""
-        fragments, inputs = self.design.fragments, {id(port) for port in self.inputs.values()}
-        domains = [domain for each in fragments for domain in amaranth_internals.domains_of(each)]
-        domains += [
-            domain
-            for each in fragments
-            for domain in each.domains.values()
-            if domain.clk in self.design.signal_lca
-        ]
-        free = {
-            id(domain.clk): domain
-            for domain in domains
-            if domain.clk not in self._driven and id(domain.clk) not in inputs
-        }
-        if not free:
+        if not (free := self.free_domains()):
             raise SimulationError(
                 "cannot simulate a design that drives all of its own clocks; "
-                "leave the clock of the sync domain for the simulator to drive"
+                "leave the clock of the sync domain for the simulator to drive, "
+                "or use `studio2 bench --design`"
             )
-        main, *others = sorted(
-            free.values(), key=lambda domain: (domain.name != "sync", domain.name)
-        )
+        main, *others = free
         if others:
             raise SimulationError(
                 f"cannot simulate the clock domain {others[0].name}, which nothing drives; "
-                f"derive its clock from that of {main.name}"
+                f"derive its clock from that of {main.name}, or give its rate in the attribute "
+                "`clocks` and use `studio2 bench --design`"
             )
         clock: Signal = main.clk
         return clock

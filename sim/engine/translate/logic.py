@@ -13,7 +13,7 @@ from ...errors import SimulationError
 
 WORD = 64
 MAX_OPERATIONS = 30_000  # in a clock; more would take the C++ compiler many minutes
-TOO_LARGE = f"the design has over {MAX_OPERATIONS:,} operations; simulate a smaller part of it"
+TOO_LARGE = f"the design has over {MAX_OPERATIONS:,} operations; use less, or `studio2 bench`"
 _MAX_NODES = 4 * MAX_OPERATIONS  # with the copies that simplifying leaves behind
 
 Bit = int

@@ -21,8 +21,10 @@ from .logic import ONE, WORD, ZERO, Bit, Bits, constant, join, pieces, value_of
 MAX_MEMORY_BYTES = 16 << 20
 _TABLE_CASES, _TABLE_INDEX_BITS = 8, 12  # the least, and the most
 _UNSUPPORTED = {
-    "Instance": "an Instance, whose insides Amaranth does not know; write that part in Amaranth",
-    "IOBuffer": "an I/O buffer, which belongs to a board; use plain ports",
+    "Instance": "an Instance, whose insides Amaranth does not know; give it a model for when "
+    "`platform` is None, or use `studio2 bench --design` with --verilog",
+    "IOBuffer": "an I/O buffer, which belongs to a board; use plain ports, "
+    "or `studio2 bench --design`",
     "AsyncPrint": "a Print statement; remove it, and trace the signals",
     "SyncPrint": "a Print statement; remove it, and trace the signals",
     "AsyncProperty": "an Assert, Assume or Cover statement; remove it, or make it an output",
@@ -91,7 +93,10 @@ class Netlist:
         memories = [cell for cell in self._source.cells if isinstance(cell, nir.Memory)]
         if sum(cell.depth * -(-cell.width // 8) for cell in memories) > MAX_MEMORY_BYTES:
             largest = max(memories, key=lambda cell: cell.depth * cell.width)
-            _refuse(largest.src_loc, f"over {MAX_MEMORY_BYTES >> 20} MB of memory; use less")
+            _refuse(
+                largest.src_loc,
+                f"over {MAX_MEMORY_BYTES >> 20} MB of memory; use less, or `studio2 bench`",
+            )
 
     def _input(self, signal: Signal, name: str) -> Bits:
         bits = self._unused[signal] = self.circuit.declare(name, len(signal), signal.init)
