@@ -81,11 +81,12 @@ class SelfTest:
 
     def _describe_cpu(self) -> str:
         try:
-            sample = self._analyser.capture(CaptureRequest(clocks=1)).samples[-1]
+            samples = self._analyser.capture(CaptureRequest(clocks=1)).samples
         except CpuStopped as stopped:
             return stopped.cause
         except TriggerTimeout:
             return "the console has no clock"
+        sample = next(each for each in reversed(samples) if "cpu.p" in each and "cpu.r0" in each)
         counter = sample[f"cpu.r{sample['cpu.p']:x}"]
         return f"it is at {counter:04X}"
 

@@ -48,7 +48,6 @@ class Diagnostic:
     def compare_bus(self, label: str, clock: int, samples: Samples) -> tuple[str, str]:
         """The CPU's difference and the video chip's. The board reached the label in `clock`."""
         simulation = self._run_to(label)
-        names = [name for name in samples[0] if not name.startswith(_OTHER_SIGNALS)]
         if clock != simulation.clocks:
             return f"it reached `{label}` in clock {clock}, not {simulation.clocks}", NOT_TESTED
         simulation.seek(clock - LEAD)
@@ -57,7 +56,7 @@ class Diagnostic:
             # What is wrong as a fetch begins was left so by the instruction before.
             before, doing = doing, _current_instruction(simulation)
             place = f"after {before}" if before not in ("", doing) else f"during {doing}"
-            for name in names:
+            for name in (name for name in sample if not name.startswith(_OTHER_SIGNALS)):
                 expected = simulation.line if name == "line" else simulation.signal(name)
                 is_picture = name.startswith(_PICTURE_SIGNALS + self._raster.pixel_ports)
                 if sample[name] != expected and not found[is_picture]:
@@ -121,7 +120,7 @@ class Diagnostic:
 
 
 def keys_down(samples: Samples) -> list[str]:
-    words = {sample["keys_a"] | sample["keys_b"] << PAD_KEYS for sample in samples}
+    words = {sample.get("keys_a", 0) | sample.get("keys_b", 0) << PAD_KEYS for sample in samples}
     return [key for bit, key in enumerate(KEYS) if any(word >> bit & 1 for word in words)]
 
 

@@ -55,7 +55,8 @@ def write_diagram(window: TraceWindow, signals: list[TraceSignal], file: IO[byte
         else:
             spans = [(x(start), x(end), value) for start, end, value in _runs(values)]
         parts.append(_text(6, top + 13, signal.name.rpartition(".")[2]))
-        parts += [_wire(spans, top)] if signal.width == 1 else _bus(signal, spans, top)
+        is_wire = signal.width == 1 and "x" not in values
+        parts += [_wire(spans, top)] if is_wire else _bus(signal, spans, top)
     if window.marker > window.start:
         parts.append(f'<path class="marker" d="M{x(window.marker - window.start)} 20V{height}"/>')
     file.write("\n".join([*parts, "</svg>\n"]).encode())

@@ -2,7 +2,7 @@
 
 import ctypes
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from studio2.firmware.asm.instruction import Instruction
@@ -15,13 +15,16 @@ from ..engine.model import ADDRESSES
 from ..engine.ports import Event
 from ..engine.probe import Probe, code_bytes
 from .probed_simulation import ProbedSimulation, decode_bus_bytes
+from .signals import TraceSignal
 from .window import TraceWindow
 
 _FOLLOWED = ("clock", "state", "sc", "address", "bus", "mrd_n", "mwr_n", "q")
 _UNKNOWN = "(not recorded)"
+_NOT_RECORDED = 0xFFFF_FFFF  # as in native/digits.h
 _IDL = b"\0"
 _IDLE_CLOCKS = 16 * CYCLE_CLOCKS  # in which a board records each of R0 to RF
 
+#: A sample lacks any signal that the recording cannot tell in its clock.
 Samples = Sequence[Mapping[str, int]]
 
 
@@ -41,7 +44,9 @@ class _RecordedProbe(Probe):
         super().__init__(compiled)
         design = self.compiled
         places = {**design.signals, "line": design.line}
-        self._places = {name: place for name in samples[0] if (place := places.get(name))}
+        self._places = {
+            name: place for name in set().union(*samples) if (place := places.get(name))
+        }
         recorded = {k: v for k, v in design.signals.items() if v in self._places.values()}
         self.compiled = dataclasses.replace(design, signals=recorded)
         self._samples, self._start, self._at, self._recording = samples, start, 0, False
@@ -83,7 +88,7 @@ class _RecordedProbe(Probe):
 
     def observe(self, *, only_presets: bool = False) -> int:
         for name, place in self._places.items():
-            self.words[place.offset] = self._samples[self._at][name]
+            self.words[place.offset] = self._samples[self._at].get(name, _NOT_RECORDED)
         return ctypes.addressof(self.words)
 
     def code(self) -> bytes:
@@ -135,6 +140,17 @@ class Playback(ProbedSimulation):
         self.run_to(trigger - before)
         return TraceWindow(self, trigger, end_clock=trigger + clocks)
 
+    @property
+    def line(self) -> int | None:
+        line = super().line
+        return None if line == _NOT_RECORDED else line
+
+    def values(self, signals: Iterable[TraceSignal]) -> list[int | str]:
+        """One that the recording cannot tell is "x"."""
+        signals = list(signals)
+        pairs = zip(signals, super().values(signals), strict=True)
+        return ["x" if _is_unknown(signal) else value for signal, value in pairs]
+
     def current_instruction(self) -> Instruction | None:
         """Memory cannot be asked: it is on the board."""
         return decode_bus_bytes(self.shared.fetched, self.probe.code())
@@ -145,3 +161,8 @@ class Playback(ProbedSimulation):
         text, label = super().describe(address, instruction)
         is_last = self._recording_probe.is_past_its_last_fetch and address == self.shared.fetched
         return _UNKNOWN if is_last and not instruction else text, label
+
+
+def _is_unknown(signal: TraceSignal) -> bool:
+    storage = signal.width and signal.storage
+    return bool(storage) and ctypes.c_uint32.from_address(storage).value == _NOT_RECORDED

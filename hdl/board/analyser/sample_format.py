@@ -42,7 +42,7 @@ COLOUR_EVERY_CLOCK = {
 #: By the console's name.
 CLOCK_TABLES = {"studio2": EVERY_CLOCK, "studio3": COLOUR_EVERY_CLOCK}
 
-#: The fourth word, in each clock of a machine cycle. These hold still through the cycle.
+#: The fourth word, in each clock of a machine cycle. All but T hold still through the cycle.
 EVERY_CYCLE = (
     {"cpu.address": 16},
     {"cpu.d": 8, "cpu.t": 8},
@@ -53,6 +53,3 @@ EVERY_CYCLE = (
     {"visited_value": 16},
     {"written_back": 16},  # the addressed register, as the cycle leaves it
 )
-
-#: Except this, which changes just before its word is taken.
-CHANGES_IN_MID_CYCLE = ("cpu.t",)

@@ -5,6 +5,9 @@
 
 namespace {
 
+// In place of a value that a board's recording cannot tell. sim/trace/playback.py gives it.
+constexpr uint32_t NOT_RECORDED = UINT32_MAX;
+
 // Each of these writes at `at`, and returns the end of what it wrote.
 
 INLINE char *put_text(char *at, const char *text, size_t size) {

@@ -80,6 +80,14 @@ public:
         chain.buffer.commit(at + bytes);
     }
 
+    // Only within the last block: the table of values that a block leaves has no X.
+    void unknown(uint32_t number, uint32_t width) {
+        Chain &chain = chains[number - 1];
+        char *at = chain.buffer.reserve(LONGEST_VARINT + width);
+        at = put_varint(at, steps_since(chain) << (width == 1 ? 4 : 1) | 1);
+        chain.buffer.commit(width == 1 ? at : std::fill_n(at, width, 'x'));
+    }
+
     INLINE void text(uint32_t number, const std::string &text) {
         Chain &chain = chains[number - 1];
         char *at = chain.buffer.reserve(2 * LONGEST_VARINT + text.size());

@@ -328,6 +328,6 @@ EXPORT Code s2_follow(Handle *handle, uint32_t clock, uint32_t state, uint32_t s
 
 // Gives the recorder its channels' words as they stand.
 EXPORT void s2_record(Handle *handle, uint64_t clock) {
-    handle->recorder.sample(2 * clock);
+    handle->recorder.sample_recorded(2 * clock);
     handle->recorder.clock_only(2 * clock + 1);
 }

@@ -61,23 +61,30 @@ private:
     size_t done = 0;
     std::unordered_map<uint64_t, std::string> descriptions;
 
+    INLINE static char *put_register(char *at, uint32_t value, uint32_t digits) {
+        return value == NOT_RECORDED ? put_text(at, "xx", digits) : put_hex(at, value, digits);
+    }
+
     void write_line(const Step &step, const Step &after, const std::string &description) {
         const uint32_t *old = step.values, *now = after.values;
         char *at = buffer.reserve(LONGEST_REST + description.size());
         at = put_text(put_decimal(at, step.frame, 6), " ");
-        at = places[SCAN_LINE] < 0 ? put_text(at, "   -") : put_decimal(at, old[SCAN_LINE], 4);
+        if (old[SCAN_LINE] == NOT_RECORDED)
+            at = put_text(at, "   x");
+        else
+            at = places[SCAN_LINE] < 0 ? put_text(at, "   -") : put_decimal(at, old[SCAN_LINE], 4);
         at = put_text(put_decimal(put_text(at, " "), step.clock, 11), "  ");
         at = put_text(put_text(at, description.data(), description.size()), "  ");
         at = put_text(put_decimal(at, after.cycles - step.cycles, 6), "  ");
-        at = put_text(put_hex(at, now[D], 2), " ");
-        at = put_text(put_hex(at, now[DF], 1), "  ");
-        at = put_text(put_hex(at, now[X], 1), " ");
-        at = put_text(put_hex(at, now[P], 1), " ");
+        at = put_text(put_register(at, now[D], 2), " ");
+        at = put_text(put_register(at, now[DF], 1), "  ");
+        at = put_text(put_register(at, now[X], 1), " ");
+        at = put_text(put_register(at, now[P], 1), " ");
         at = put_text(put_hex(at, now[IE], 1), "  ");
         at = put_hex(at, now[Q], 1);
         // The program counter changes in every step, which goes without saying.
         for (uint32_t n = 0, count = 0; n < WIDE_REGISTERS; n++) {
-            if (n == old[P] || old[n] == now[n])
+            if (n == old[P] || old[n] == now[n] || now[n] == NOT_RECORDED)
                 continue;
             at = count++ ? put_text(at, " R") : put_text(at, "  R");
             at = put_hex(put_text(put_hex(at, n, 1), "="), now[n], 4);

@@ -44,6 +44,11 @@ public:
     // Takes the channels' words as they stand.
     void sample(uint64_t now) { is_fst ? sample(fst, now) : sample(vcd, now); }
 
+    // Likewise for a board's clock, in which a word may be NOT_RECORDED.
+    void sample_recorded(uint64_t now) {
+        is_fst ? compare<Fst, true>(fst, now, each_clock) : compare<Vcd, true>(vcd, now, each_clock);
+    }
+
     // For a half clock in which nothing else can change.
     void clock_only(uint64_t now) { is_fst ? tick(fst, now) : tick(vcd, now); }
 
@@ -83,7 +88,7 @@ private:
     }
 
     // Likewise.
-    template <class Format>
+    template <class Format, bool MayBeUnknown = false>
     INLINE bool compare(Format &format, uint64_t now, const std::vector<Source> &sources) {
         bool is_timed = tick(format, now);
         for (auto [word, channel] : sources) {
@@ -93,7 +98,9 @@ private:
             channel->last = value;
             if (!std::exchange(is_timed, true))
                 format.time(now);
-            if (channel->width)
+            if (MayBeUnknown && value == NOT_RECORDED)
+                format.unknown(channel->number, channel->width);
+            else if (channel->width)
                 format.word(channel->number, channel->width, value);
             else
                 format.text(channel->number, texts[value]);

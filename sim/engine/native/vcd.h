@@ -1,6 +1,7 @@
 // Value changes as VCD text. sim/trace/waveforms.py writes the header.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "design.h"
@@ -30,6 +31,15 @@ public:
             *at++ = '0' + (*value & 1);
         else
             at = put_text(put_binary(put_text(at, "b"), value, width), " ");
+        end_line(at, number);
+    }
+
+    void unknown(uint32_t number, uint32_t width) {
+        char *at = buffer.reserve(width + LONGEST_NUMBER);
+        if (width == 1)
+            *at++ = 'x';
+        else
+            at = put_text(std::fill_n(put_text(at, "b"), width, 'x'), " ");
         end_line(at, number);
     }
 
