@@ -24,7 +24,7 @@ CanvasRenderingContext2D.prototype.putImageData = function (image, x, y) {
   put.call(this, image, x, y);
 };"""
 SPEED = """async (frames) => {
-  const { Session } = await import("./js/run/session.js");
+  const { Session } = await import("./js/simulation/session.js");
   const site = await (await fetch("site.json")).json();
   const session = await Session.start(site, site.games[0], site.first);
   const start = performance.now();

@@ -11,7 +11,7 @@ from .messages import say
 from .run_config import run_config
 
 if TYPE_CHECKING:
-    from studio2.sim.web.selection import Selection
+    from studio2.sim.web.selection import SiteContents
 
 _PUBLISHABLE = ("source", "roms")
 
@@ -62,11 +62,11 @@ def _write(arguments: argparse.Namespace, folder: Path) -> None:
     from studio2.sim.web.site import make_site
 
     check_folder(folder)
-    chosen = _select(arguments, arguments.publish)
-    changes = write_site(files := make_site(chosen), folder)
+    selection = _select(arguments, arguments.publish)
+    changes = write_site(files := make_site(selection), folder)
     say(f"Wrote {folder}: {len(files)} files, {sum(map(len, files.values())) >> 10:,} KB. It has:")
-    ours = "our page" + ", consoles, system ROMs and games" * chosen.has_our_games
-    for line in (*chosen.contents, ours):
+    ours = "our page" + ", consoles, system ROMs and games" * selection.has_our_games
+    for line in (*selection.contents, ours):
         say(f"  {line}")
     if changes.removed:
         say(f"Removed from the last site: {', '.join(changes.removed)}")
@@ -92,13 +92,13 @@ def _serve(arguments: argparse.Namespace) -> None:
             server.serve_forever()
 
 
-def _select(arguments: argparse.Namespace, publish: Container[str]) -> "Selection":
+def _select(arguments: argparse.Namespace, publish: Container[str]) -> "SiteContents":
     from studio2.sim.play.card import find_card
-    from studio2.sim.web.selection import Request, Selection
+    from studio2.sim.web.selection import SiteContents, SiteRequest
     from studio2.sim.web.wasm import require_compiler
 
     require_compiler()
     config = run_config(arguments)
     card = find_card(config.roms, arguments.cartridge, arguments.card)
-    request = Request(config, card, arguments.cartridge)
-    return Selection(request, source="source" in publish, roms="roms" in publish)
+    request = SiteRequest(config, card, arguments.cartridge)
+    return SiteContents(request, source="source" in publish, roms="roms" in publish)

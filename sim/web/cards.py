@@ -1,6 +1,6 @@
 """Cards, as the page takes them."""
 
-from studio2.hdl.spec import KEYS
+from studio2.hdl.spec import KEYS, MachineSpec
 
 from ..keys import Press
 from ..play.card import BUILTIN_CARDS, FALLBACK_CARD, SUFFIX, Card, Game
@@ -8,7 +8,7 @@ from ..play.controls import key_for_pad
 from ..play.games.blackjack import BlackjackControls
 from ..play.games.paddle import PaddleControls
 from ..play.keymap import MOVES
-from .tables import Table
+from .tables import JsonObject
 
 _PADS = 3
 _PLAYING = "At CUT, press {B0}. Bet 1 to 9 with {B}. Then {B1} hits, {B2} doubles and {B0} stands."
@@ -25,29 +25,36 @@ _PADDLES = (
 )
 
 
-def table(card: Card) -> Table:
-    return {"title": card.title, "games": list(map(_game, card.games)), "captions": {}}
+def card_json(card: Card) -> JsonObject:
+    return {"title": card.title, "games": list(map(_game_json, card.games)), "captions": {}}
 
 
-def known() -> dict[int, Table]:
-    """By checksum."""
+def cards_by_checksum() -> dict[int, JsonObject]:
     cards = map(Card.read, sorted(BUILTIN_CARDS.glob(f"*{SUFFIX}")))
-    return {checksum: table(card) for card in cards for checksum in card.checksums}
+    return {checksum: card_json(card) for card in cards for checksum in card.checksums}
 
 
-def unknown() -> Table:
-    return table(Card.read(FALLBACK_CARD))
+def unknown_card() -> JsonObject:
+    return card_json(Card.read(FALLBACK_CARD))
 
 
-def ours(title: str) -> Table | None:
+def default_card(spec: MachineSpec) -> JsonObject:
+    """Without a console's ROMs, there is no game to start and nothing to advise."""
+    card = Card.read(FALLBACK_CARD)
+    if spec.rom_layout and spec.keys:
+        return card_json(card)
+    return card_json(Card("", frozenset(), (Game("", (), "", card.games[0].keys, False),)))
+
+
+def builtin_game_card(title: str) -> JsonObject | None:
     """The window reads our games' screens for its hints. The page has fixed ones."""
     if title == BlackjackControls.title:
-        return table(Card(title, frozenset(), _BLACKJACK))
+        return card_json(Card(title, frozenset(), _BLACKJACK))
     if title != PaddleControls.title:
         return None
-    paddles, found = PaddleControls(), table(Card(title, frozenset(), ()))
+    paddles, found = PaddleControls(), card_json(Card(title, frozenset(), ()))
     moves = [move for move in MOVES if move not in ("choose", "start")]
-    game = _game(Game("", (), _PADDLES, {}, False))
+    game = _game_json(Game("", (), _PADDLES, {}, False))
     game["keys"] = [
         {move: paddles.key_for_move(move, pad) for move in moves} for pad in range(_PADS)
     ]
@@ -55,7 +62,7 @@ def ours(title: str) -> Table | None:
     return found | {"games": [game], "captions": captions}
 
 
-def _game(game: Game) -> Table:
+def _game_json(game: Game) -> JsonObject:
     return {
         "name": game.name,
         "start": [press._asdict() for press in game.start],

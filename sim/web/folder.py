@@ -19,7 +19,7 @@ _SIGNATURE = b'<meta name="generator" content="studio2">'
 _LEFTOVER = re.compile(r"\.studio2-[0-9a-f]{12}\.(partial|old)")
 
 
-class Changes(NamedTuple):
+class FolderChanges(NamedTuple):
     removed: list[str]  #: The last site's files that this one lacks.
     kept: list[str]  #: The user's files and folders.
     backup: Path | None  #: A copy of a replaced `site.json` that may have been edited.
@@ -31,7 +31,7 @@ def check_folder(folder: Path) -> None:
         _last_site(folder)
 
 
-def write_site(files: Mapping[str, bytes], folder: Path) -> Changes:
+def write_site(files: Mapping[str, bytes], folder: Path) -> FolderChanges:
     with _reading(folder):
         old = _last_site(folder)
         for name in (*files, manifest.NAME):
@@ -53,7 +53,7 @@ def write_site(files: Mapping[str, bytes], folder: Path) -> Changes:
     for name in (*leftovers, *removed):
         _remove(folder, name)
     write_file(folder / manifest.NAME, manifest.encode(new))
-    return Changes(removed, [name for name in others if name not in leftovers], backup)
+    return FolderChanges(removed, [name for name in others if name not in leftovers], backup)
 
 
 @contextlib.contextmanager

@@ -20,7 +20,7 @@ from ..play.card import Card
 from .design_contents import Image, foreign_roms, private_signals, without_names
 
 
-class Request(NamedTuple):
+class SiteRequest(NamedTuple):
     """The game, as the user named it and as it was loaded."""
 
     config: RunConfig
@@ -28,10 +28,10 @@ class Request(NamedTuple):
     cartridge: str | None
 
 
-class Selection:
+class SiteContents:
     """All that a site may take from a request. It refuses one that needs a ROM that it may not."""
 
-    def __init__(self, request: Request, *, source: bool, roms: bool) -> None:
+    def __init__(self, request: SiteRequest, *, source: bool, roms: bool) -> None:
         self.config = config = request.config
         self.card = request.card
         self.title = "No cartridge" if request.cartridge in (None, EMPTY_SLOT) else "Cartridge"

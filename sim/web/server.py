@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ..errors import SimulationError
 
-USUAL_PORT = 1802  # the same one each time, so that the browser finds the game that it kept
+DEFAULT_PORT = 1802  # the same one each time, so that the browser finds the game that it kept
 _LOOPBACK = "127.0.0.1"
 _INDEX = "index.html"
 _TYPES = {
@@ -28,7 +28,7 @@ class Server(http.server.ThreadingHTTPServer):
     def __init__(self, port: int | None) -> None:
         """With no port, it takes the usual one or else any."""
         self.files: Mapping[str, bytes] = {}
-        for number in (USUAL_PORT, 0) if port is None else (port,):
+        for number in (DEFAULT_PORT, 0) if port is None else (port,):
             try:
                 super().__init__((_LOOPBACK, number), _Handler)
                 return

@@ -12,31 +12,33 @@ from ..config import RunConfig, make_config
 from ..play.card import Card
 from ..trace.probed_simulation import ProbedSimulation
 from . import cards, tables, tour, wasm
-from .selection import Selection
-from .sources import Sources
-from .tables import Table, text_of
+from .selection import SiteContents
+from .sources import SourceFiles
+from .tables import JsonObject, to_base64
 
 PAGE = Path(__file__).with_name("page")
 _OWN = "own"  # in place of a console's name, for a model that was made for one game
 
 
-def make_site(chosen: Selection) -> dict[str, bytes]:
+def make_site(selection: SiteContents) -> dict[str, bytes]:
     """By their paths. It opens with that game; unless that is a design, it has all of ours too."""
-    site = _Site(chosen)
-    first = site.add(chosen.config, chosen.symbols, chosen.card, chosen.title)
+    site = _SiteBuilder(selection)
+    first = site.add(selection.config, selection.symbols, selection.card, selection.title)
     stops = []
-    for console, game in itertools.product(SYSTEM_SOURCES, GAMES if chosen.has_our_games else ()):
+    for console, game in itertools.product(
+        SYSTEM_SOURCES, GAMES if selection.has_our_games else ()
+    ):
         config = make_config(game, console=console)
         place = site.add(config, config.find_symbols())
         if (console, game) == (DEFAULT_CONSOLE, tour.GAME):
-            stops = [tour.table(stop) | place for stop in tour.STOPS]
+            stops = [tour.stop_json(stop) | place for stop in tour.STOPS]
     contents = {
-        "facts": tables.common(),
+        "constants": tables.constants_json(),
         "machines": site.machines,
         "games": site.games,
         "first": first["on"],
-        "cards": cards.known(),
-        "unknownCard": cards.unknown(),
+        "cards": cards.cards_by_checksum(),
+        "unknownCard": cards.unknown_card(),
         "sources": site.sources.files,
         "tour": stops,
     }
@@ -45,26 +47,30 @@ def make_site(chosen: Selection) -> dict[str, bytes]:
     return page | site.models | {"site.json": json.dumps(contents, separators=(",", ":")).encode()}
 
 
-class _Site:
-    def __init__(self, chosen: Selection) -> None:
-        self._chosen = chosen
-        self.machines: dict[str, Table] = {}
-        self.games: list[Table] = []
+class _SiteBuilder:
+    def __init__(self, selection: SiteContents) -> None:
+        self._chosen = selection
+        self.machines: dict[str, JsonObject] = {}
+        self.games: list[JsonObject] = []
         self.models: dict[str, bytes] = {}
-        self.sources = Sources()
+        self.sources = SourceFiles()
 
     def add(
         self, config: RunConfig, symbols: SymbolTable, card: Card | None = None, title: str = ""
-    ) -> Table:
+    ) -> JsonObject:
         """Returns where it is. The same game on another console joins its entry."""
         (cartridge, system_rom), pages = config.roms, config.roms.pages
         name = self._machine(config, symbols)
         own_title = cartridge.title if cartridge else ""
-        found = cards.table(card) if card else cards.ours(own_title) or cards.unknown()
+        found = (
+            cards.card_json(card)
+            if card
+            else cards.builtin_game_card(own_title) or cards.unknown_card()
+        )
         game = {
             "title": found["title"] or own_title or title,
             "card": found,
-            "pages": cartridge and {number: text_of(page) for number, page in pages.items()},
+            "pages": cartridge and {number: to_base64(page) for number, page in pages.items()},
         }
         firmware = self._firmware(system_rom, symbols)
         for number, entry in enumerate([*self.games, game | {"on": {}}]):
@@ -73,8 +79,11 @@ class _Site:
                 break
         return {"game": number, "on": name}
 
-    def _firmware(self, system_rom: bytes | None, names: SymbolTable) -> Table:
-        return {"systemRom": system_rom and text_of(system_rom), "names": self.sources.table(names)}
+    def _firmware(self, system_rom: bytes | None, names: SymbolTable) -> JsonObject:
+        return {
+            "systemRom": system_rom and to_base64(system_rom),
+            "symbols": self.sources.symbols_json(names),
+        }
 
     def _machine(self, config: RunConfig, symbols: SymbolTable) -> str:
         is_chosen, spec = config is self._chosen.config, config.spec
@@ -83,12 +92,12 @@ class _Site:
         if name in self.machines:
             return name
         header = self._chosen.header if is_chosen else config.design.translation.header
-        self.models[f"{name}.wasm"] = wasm.compiled(header)
-        table = tables.machine(ProbedSimulation(config, symbols), self._chosen.hidden_signals)
+        self.models[f"{name}.wasm"] = wasm.compile_model(header)
+        table = tables.machine_json(ProbedSimulation(config, symbols), self._chosen.hidden_signals)
         # What a cartridge that is opened in the page runs with.
         system_rom, names = config.roms.system_rom, SymbolTable()
         if name in SYSTEM_SOURCES:
             system_rom = builtin_system_rom(name)
             names = SymbolTable("any.st2", console=name)
-        self.machines[name] = table | {"bare": self._firmware(system_rom, names)}
+        self.machines[name] = table | {"defaultFirmware": self._firmware(system_rom, names)}
         return name

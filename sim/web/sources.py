@@ -9,22 +9,22 @@ from studio2.files.text import printable, text_lines
 from studio2.firmware.images.symbol_table import SymbolTable
 
 from ..engine.model import ADDRESSES
-from .tables import Table
+from .tables import JsonObject
 
 _MOST_BYTES = 16 << 20
 
 
-class Sources:
+class SourceFiles:
     """Programs share their files, which are known only by their own names and not by paths."""
 
     def __init__(self) -> None:
-        self.files: list[Table] = []
+        self.files: list[JsonObject] = []
         self._numbers: dict[Path, int] = {}
 
-    def table(self, names: SymbolTable) -> Table:
+    def symbols_json(self, names: SymbolTable) -> JsonObject:
         owners = itertools.groupby(range(ADDRESSES), names.owner)
         return {
-            "symbols": {n: at for n, at in names.values.items() if names.meaning(n) is None},
+            "values": {n: at for n, at in names.values.items() if names.meaning(n) is None},
             "labels": {at: label for at in range(ADDRESSES) if (label := names.label(at))},
             "owners": [(next(addresses), label) for label, addresses in owners],
             "lines": {at: (self._number(path), line) for at, (path, line) in names.sources.items()},

@@ -1,4 +1,4 @@
-"""The facts that the page's scripts need, with the types of page/js/site.d.ts."""
+"""The data that the page's scripts need, with the types of page/js/site.d.ts."""
 
 import base64
 import ctypes
@@ -23,7 +23,7 @@ from ..trace.probed_simulation import CUT_SHORT, ProbedSimulation
 from ..trace.waveforms import vcd_header
 from ..trace.window import TIMEOUT_FRAMES
 
-Table = dict[str, Any]
+JsonObject = dict[str, Any]
 
 # What a browser calls the keys that are not plainly letters or digits.
 _CODES = {"space": "Space", "return": "Enter", "backspace": "Backspace"}
@@ -37,11 +37,11 @@ _BUTTONS = """a b x y leftshoulder rightshoulder lefttrigger righttrigger back s
     rightstick up down left right""".split()  # noqa: SIM905
 
 
-def text_of(data: bytes) -> str:
+def to_base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def common() -> Table:
+def constants_json() -> JsonObject:
     keymap = KeyMap()
     return {
         "keys": spec.KEYS,
@@ -51,7 +51,7 @@ def common() -> Table:
         "pageSize": spec.PAGE_SIZE,
         "slotPages": spec.SLOT_PAGES,
         "sampleRate": SAMPLE_RATE,
-        "patience": TIMEOUT_FRAMES,
+        "timeoutFrames": TIMEOUT_FRAMES,
         "dmaCode": StateCode.DMA.value,
         "cutShort": CUT_SHORT,
         "registers": REGISTERS,
@@ -59,7 +59,7 @@ def common() -> Table:
         "events": {name: event.value for name, event in Event.__members__.items()},
         "shared": {name: getattr(ProbeState, name).offset for name, *_ in ProbeState._fields_},
         "triggers": {"at": triggers.AT, "anywhere": triggers.ANYWHERE},
-        "fingers": {
+        "keyQueue": {
             "press": key_queue.SHORTEST_PRESS,
             "gap": key_queue.SHORTEST_GAP,
             "startUp": key_queue.START_UP,
@@ -77,7 +77,7 @@ def _opcode(number: int) -> tuple[str, int, bool]:
     return text, len(found.code), found.target is not None
 
 
-def _files() -> Table:
+def _files() -> JsonObject:
     ours = {zlib.crc32(builtin_system_rom(name)[:CARTRIDGE_START]): name for name in SYSTEM_SOURCES}
     return {
         "mostBytes": reading.MAX_IMAGE_BYTES,
@@ -93,7 +93,7 @@ def _files() -> Table:
     }
 
 
-def machine(simulation: ProbedSimulation, hidden: Container[str] = ()) -> Table:
+def machine_json(simulation: ProbedSimulation, hidden: Container[str] = ()) -> JsonObject:
     """What goes with one compiled model, less the signals that are `hidden`."""
     design, config, machine_spec = simulation.compiled, simulation.config, simulation.spec
     raster, console = machine_spec.raster, spec.ROM_LAYOUTS[config.console]
@@ -101,7 +101,7 @@ def machine(simulation: ProbedSimulation, hidden: Container[str] = ()) -> Table:
     def segments(found: Iterable[Segment]) -> list[tuple[int, str]]:
         """Each with its place in a snapshot."""
         return [
-            (design.layout[f"memory {m}"][0] + at, text_of(data)) for m, at, data in found if data
+            (design.layout[f"memory {m}"][0] + at, to_base64(data)) for m, at, data in found if data
         ]
 
     usual = [
@@ -110,7 +110,7 @@ def machine(simulation: ProbedSimulation, hidden: Container[str] = ()) -> Table:
     header, channels = vcd_header(usual)
     return {
         "title": machine_spec.title,
-        "family": config.console,
+        "consoleName": config.console,
         "memories": segments(design.initial_memories),
         "loads": segments(config.loads),
         "clockHz": machine_spec.clock_hz,
@@ -133,7 +133,7 @@ def machine(simulation: ProbedSimulation, hidden: Container[str] = ()) -> Table:
     }
 
 
-def _signal(simulation: ProbedSimulation, name: str) -> Table:
+def _signal(simulation: ProbedSimulation, name: str) -> JsonObject:
     """Its bytes are at an offset in the observed words, or in what the probe shares."""
     signal, words = simulation.signals[name], simulation.probe.words
     offset, home = signal.storage - ctypes.addressof(words), "words"

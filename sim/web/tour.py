@@ -7,13 +7,13 @@ from ..keys import KeyScript, key_bits
 from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import Trigger
 from ..trace.window import find_window
-from .tables import Table
+from .tables import JsonObject
 
 GAME = "blackjack"
 _LONGEST_PRESS = 20  # frames
 
 
-class Stop(NamedTuple):
+class TourStop(NamedTuple):
     title: str
     words: str
     trigger: str
@@ -25,7 +25,7 @@ class Stop(NamedTuple):
 
 
 STOPS = (
-    Stop(
+    TourStop(
         "One instruction",
         "Eight clocks make a machine cycle, and most instructions take two: a fetch and an "
         "execute. There are only eight address pins, ma. The high byte comes first, with tpa, and "
@@ -34,7 +34,7 @@ STOPS = (
         36,
         "clk,instruction,state,tpa,tpb,ma,address,mrd_n,console.bus,d,r1,r0",
     ),
-    Stop(
+    TourStop(
         "The interrupt",
         "Two lines before the picture, the 1861 pulls int_n low. The CPU saves X and P, and runs "
         "from R1. That routine has exactly 29 cycles to point R0 at the picture, before dmao_n "
@@ -45,7 +45,7 @@ STOPS = (
         from_frame=10,
         before=24,
     ),
-    Stop(
+    TourStop(
         "One scan line",
         "Each DMA cycle puts the byte at R0 on the bus, and the 1861 shifts it out on video, a "
         "pixel in each clock. Eight bytes make a line. The three instructions between lines wind "
@@ -56,7 +56,7 @@ STOPS = (
         from_frame=60,
         before=16,
     ),
-    Stop(
+    TourStop(
         "One key",
         "The CPU cannot read a whole keypad. It writes a key's number to a latch with out 2, and "
         "each keypad says on a flag pin whether that key is down. Here B5 is held, so ef_n drops "
@@ -71,7 +71,7 @@ STOPS = (
 )
 
 
-def table(stop: Stop) -> Table:
+def stop_json(stop: TourStop) -> JsonObject:
     script = KeyScript(stop.keys)
     simulation = ProbedSimulation(make_config(GAME, keys=script))
     window = find_window(

@@ -8,7 +8,7 @@ from ..engine import build
 from ..errors import SimulationError
 from ..subprocesses import python_module
 
-# Those that the page calls, from js/run/model.js and js/keep/downloads.js.
+# Those that the page calls, from js/simulation/model.js and js/files/downloads.js.
 _FUNCTIONS = """create fill power_on load_system_rom load_cartridge set_keys run_probed
     is_oscillating clocks
     frames frame_start beam picture sound observe peek cells snapshot_size snapshot restore attach
@@ -41,5 +41,5 @@ _BROWSER = build.BuildTarget(
 )
 
 
-def compiled(header: str) -> bytes:
+def compile_model(header: str) -> bytes:
     return build.library_for(header, _BROWSER).read_bytes()

@@ -115,14 +115,14 @@ BREAKS = [
     ),
     Break(
         "the page's pictures are the native ones",
-        "sim/web/page/js/run/runner.js",
+        "sim/web/page/js/simulation/runner.js",
         "this.history.keysAt(this.model.frames)",
         "this.history.keysAt(this.model.frames - 1)",
         "tests/sim/web/test_playing.py -k thousand",
     ),
     Break(
         "the page's waveform is that of trace",
-        "sim/web/page/js/run/names.js",
+        "sim/web/page/js/simulation/symbol-table.js",
         "start <= address",
         "start < address",
         "tests/sim/web/test_looking.py -k wellen",

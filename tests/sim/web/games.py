@@ -13,9 +13,9 @@ window.requestAnimationFrame = (draw) => request((time) => draw(frozen ? 0 : tim
 NO_FAREWELL = """for (const kind of ["beforeunload", "pagehide", "visibilitychange"])
   addEventListener(kind, (event) => event.stopImmediatePropagation(), true);"""
 _PRESENT = """async () => {
-  const { Saves } = await import("./js/keep/saves.js");
-  const { unpack } = await import("./js/keep/format.js");
-  const { field } = await import("./js/run/snapshot.js");
+  const { Saves } = await import("./js/storage/saves.js");
+  const { unpack } = await import("./js/storage/format.js");
+  const { field } = await import("./js/simulation/snapshot.js");
   const site = await (await fetch("site.json")).json();
   const { snapshot, layout, frames } = new Saves(site).lastUsed();
   const values = (name) => [...field({ bytes: unpack(snapshot), layout }, name)];

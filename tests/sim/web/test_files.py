@@ -22,13 +22,13 @@ pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 READ = """async (files) => {
-  const { openFile } = await import("./js/keep/files.js");
-  const { fromBase64, Refusal } = await import("./js/text.js");
+  const { openFile } = await import("./js/files/rom-files.js");
+  const { fromBase64, UserError } = await import("./js/text.js");
   const site = await (await fetch("site.json")).json();
   const current = { game: site.games[0], on: "studio2" };
   const read = (text) => openFile(site, current, new File([fromBase64(text)], "a.bin"), false).then(
     ([game]) => game.pages === current.game.pages ? "a system ROM" : game.pages,
-    (error) => error instanceof Refusal && error.message,
+    (error) => error instanceof UserError && error.message,
   );
   return Promise.all(files.map(read));
 }"""

@@ -312,26 +312,26 @@ def test_a_site_that_now_opens_on_another_game_still_has_the_old_one(visit, make
 
 
 LONG_GAME = """async () => {
-  const { Games } = await import("./js/games.js");
-  const { Model } = await import("./js/run/model.js");
+  const { GameSwitcher } = await import("./js/game-switcher.js");
+  const { Model } = await import("./js/simulation/model.js");
   const site = await (await fetch("site.json")).json();
-  const { progress } = await Games.open(site);
-  const { session } = progress;
+  const { autosave } = await GameSwitcher.open(site);
+  const { session } = autosave;
   while (session.present < 4000) session.play(session.present > 60 ? 2 : 0);
-  progress.saveWithCache();
+  autosave.saveWithCache();
   let runs = 0;
   const { run } = Model.prototype;
   Model.prototype.run = function (...values) { runs++; return run.apply(this, values); };
   const reopen = async () => {
     runs = 0;
-    const { present, history } = (await Games.open(site)).progress.session;
+    const { present, history } = (await GameSwitcher.open(site)).autosave.session;
     return [present, history.origin.frame, runs < 100];
   };
   const found = [await reopen()];
   const key = Object.keys(localStorage).find((each) => each.includes(" cache "));
   session.showFrame(30), session.playFromHere();
   while (session.present < 4000) session.play(0);
-  const { pack } = await import("./js/keep/format.js");
+  const { pack } = await import("./js/storage/format.js");
   const snapshots = [pack(session.presentSnapshot)];
   localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), snapshots });
   return [...found, await reopen()];
@@ -354,7 +354,7 @@ def test_any_bytes_are_packed_and_unpacked(visit):
         for size in [*range(8)] * 25
     ]
     both_ways = """async (samples) => {
-      const { pack, unpack } = await import("./js/keep/format.js");
+      const { pack, unpack } = await import("./js/storage/format.js");
       const again = (bytes) => [...unpack(pack(Uint8Array.from(bytes)))];
       return JSON.stringify(JSON.parse(samples).map(again));
     }"""
@@ -363,8 +363,8 @@ def test_any_bytes_are_packed_and_unpacked(visit):
 
 # Tabs play, go back, undo, change games, reload and crash, while storage fills up and is freed.
 TABS = """async (seed) => {
-  const { Games } = await import("./js/games.js");
-  const { Saves } = await import("./js/keep/saves.js");
+  const { GameSwitcher } = await import("./js/game-switcher.js");
+  const { Saves } = await import("./js/storage/saves.js");
   const site = await (await fetch("site.json")).json();
   const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
   const set = Storage.prototype.setItem;
@@ -377,19 +377,19 @@ TABS = """async (seed) => {
   const script = ({ roms, keys }) => JSON.stringify([roms, keys]).slice(0, -2);
   for (let step = 0; step < 150; step++) {
     const n = below(3);
-    const games = (tabs[n] ??= await Games.open(site));
-    const { progress } = games, { session } = progress;
+    const games = (tabs[n] ??= await GameSwitcher.open(site));
+    const { autosave } = games, { session } = autosave;
     const play = () => [1 << below(20), 0].forEach((bits) => session.play(bits));
     await [
       play,
       play,
       play,
       () => {
-        progress.setAside("Rewind");
+        autosave.saveUndoCopy("Rewind");
         session.showFrame(below(session.present));
         session.playFromHere();
       },
-      () => progress.undo && games.saves.find(progress.undo) && games.undo(),
+      () => autosave.undo && games.saves.find(autosave.undo) && games.undo(),
       () => games.choose(site.games[below(2)], "studio2"),
       () => games.restart(),
       () => (tabs[n] = null),
@@ -397,9 +397,9 @@ TABS = """async (seed) => {
       () => (room = Infinity),
       () => (room = Infinity),
     ][below(11)]();
-    tabs[n]?.progress.save();
-    if (tabs[n]?.progress.isStored && tabs[n].progress.stored.keys.length)
-      owed.push(script(tabs[n].progress.stored));
+    tabs[n]?.autosave.save();
+    if (tabs[n]?.autosave.isStored && tabs[n].autosave.stored.keys.length)
+      owed.push(script(tabs[n].autosave.stored));
     const kept = new Saves(site).all().map(script);
     if (owed.some((each) => !kept.some((other) => other.startsWith(each)))) lost.push(step);
   }

@@ -48,7 +48,7 @@ def later_model(site):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(CDP1861, "elaborate", planted)
-        return wasm.compiled(open_design("studio2").translation.header)
+        return wasm.compile_model(open_design("studio2").translation.header)
 
 
 def with_other_roms(site):
@@ -153,7 +153,9 @@ def test_a_game_of_version_1_goes_on_after_a_change_of_timing_and_of_roms(visit,
 
 
 def test_another_model_whose_replay_arrives_keeps_the_past(visit, site):
-    model = wasm.compiled(open_design("studio2").translation.header + "// gives it another key\n")
+    model = wasm.compile_model(
+        open_design("studio2").translation.header + "// gives it another key\n"
+    )
     assert model != (site / "studio2.wasm").read_bytes()
     visitor = visit()
     deal(visitor)

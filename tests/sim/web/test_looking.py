@@ -30,8 +30,8 @@ idle:   ldi 0
         br idle
 """
 EVERY_PIXEL = """async (on) => {
-  const { Session } = await import("./js/run/session.js");
-  const { findPixel } = await import("./js/run/pixel.js");
+  const { Session } = await import("./js/simulation/session.js");
+  const { findPixel } = await import("./js/simulation/pixel-search.js");
   const site = await (await fetch("site.json")).json();
   const session = await Session.start(site, site.games[0], on);
   session.showFrame(30);

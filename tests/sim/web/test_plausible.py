@@ -10,7 +10,7 @@ from studio2.firmware.images.raw_detection import startup_error
 pytestmark = pytest.mark.slow
 
 JUDGE = """async (files) => {
-  const { canStart } = await import("./js/keep/plausible.js");
+  const { canStart } = await import("./js/files/cartridge-detection.js");
   return files.map((bytes) => canStart((address) => bytes[address - 0x400]));
 }"""
 

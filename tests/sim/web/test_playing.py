@@ -19,7 +19,7 @@ from .visitor import PHONE
 pytestmark = pytest.mark.slow
 
 RUN = """async ([title, on, keys]) => {
-  const { Session } = await import("./js/run/session.js");
+  const { Session } = await import("./js/simulation/session.js");
   const { crc32 } = await import("./js/text.js");
   const site = await (await fetch("site.json")).json();
   const session = await Session.start(site, site.games.find((game) => game.title === title), on);
@@ -178,7 +178,7 @@ def test_what_is_heard_is_the_beeper_unless_it_is_muted(visit):
 @pytest.mark.parametrize("console_rate", [60, 50.08])
 def test_the_speed_is_right_on_any_screen(visit, console_rate):
     pace = """async ([rate, consoleRate]) => {
-      const pace = new (await import("./js/play/pace.js")).Pace();
+      const pace = new (await import("./js/play/frame-pacer.js")).FramePacer();
       const times = Array.from({ length: 100 * rate }, (_, n) => 1000 * n / rate + Math.sin(n * n));
       return times.map((time) => pace.framesDue(time, consoleRate));
     }"""
@@ -192,10 +192,10 @@ def test_the_speed_is_right_on_any_screen(visit, console_rate):
 
 def test_taps_reach_the_console_as_they_do_in_the_window(visit):
     press = """async (taps) => {
-      const { facts } = await (await fetch("site.json")).json();
-      const fingers = new (await import("./js/play/fingers.js")).Fingers(facts.fingers);
+      const { constants } = await (await fetch("site.json")).json();
+      const fingers = new (await import("./js/play/key-queue.js")).KeyQueue(constants.keyQueue);
       return taps.map((keys) => {
-        for (const key of keys) fingers.touch(key).lifted = true;
+        for (const key of keys) fingers.enqueue(key).released = true;
         return [...fingers.next()].sort();
       });
     }"""

@@ -192,7 +192,7 @@ def test_a_designs_rom_needs_the_flag_and_goes_with_its_site(web, source, tmp_pa
 def test_a_design_is_published_with_its_program_but_no_names(web, tmp_path, design, words):
     def names():
         [game] = json.loads((tmp_path / "site/site.json").read_bytes())["games"]
-        return set(game["on"]["own"]["names"]["symbols"])
+        return set(game["on"]["own"]["symbols"]["values"])
 
     name = f"{ROOT}/examples/{design}"
     assert web("--design", name, "--publish", "source")[0] == 0

@@ -1,20 +1,20 @@
-// The game in hand, and what happens at each refresh of the screen.
+// The current game, and what happens at each refresh of the screen.
 
-import { byId, say, setText, typed } from "./dom.js";
-import { Inspector } from "./look/inspector.js";
-import { Scope } from "./look/scope.js";
-import { followPixel } from "./look/trail.js";
-import { Controls } from "./play/controls.js";
-import { Hands } from "./play/hands.js";
-import { Pace } from "./play/pace.js";
+import { followPixel } from "./analyser/follow-pixel.js";
+import { Inspector } from "./analyser/inspector.js";
+import { WaveformView } from "./analyser/waveform-view.js";
+import { byId, elementOfType, setText, showMessage } from "./dom.js";
+import { FramePacer } from "./play/frame-pacer.js";
+import { GameControls } from "./play/game-controls.js";
+import { InputDevices } from "./play/input.js";
 import { Speaker } from "./play/speaker.js";
 import { Television } from "./play/television.js";
-import { grouped, Refusal } from "./text.js";
+import { UserError, withCommas } from "./text.js";
 
-/** @import { Games } from "./games.js" */
-/** @import { Finger } from "./play/fingers.js" */
-/** @import { Trigger } from "./run/search.js" */
-/** @import { Session } from "./run/session.js" */
+/** @import { GameSwitcher } from "./game-switcher.js" */
+/** @import { KeyPress } from "./play/key-queue.js" */
+/** @import { Trigger } from "./simulation/triggers.js" */
+/** @import { Session } from "./simulation/session.js" */
 
 const LIVE_INTERVAL = 100; // milliseconds between two looks inside a running game
 const [FAST_FRAMES, FASTEST_REWIND, TICKS_TO_DOUBLE] = [8, 64, 60];
@@ -24,77 +24,79 @@ const NOT_STORED =
 
 /** Shows what the user can mend, and the game goes on.
  * @param {() => unknown} action */
-export async function explaining(action) {
+export async function reportErrors(action) {
   try {
-    say("");
+    showMessage("");
     await action();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    say(error.message);
+    if (!(error instanceof UserError)) throw error;
+    showMessage(error.message);
   }
 }
 
 export class App {
   /**
    * @param {Site} site
-   * @param {Games} games
+   * @param {GameSwitcher} games
    */
   constructor(site, games) {
-    const { session } = games.progress;
+    const { session } = games.autosave;
     const redraw = () => {
-      this.isStale = true;
+      this.needsRedraw = true;
     };
     this.site = site;
     this.games = games;
     /** The visitor's own, or a stop of the tour. */
     this.session = session;
     this.onLeaveTour = () => {};
-    this.controls = new Controls(site.facts, session.game.card);
+    this.controls = new GameControls(site.constants, session.game.card);
     this.isPaused = false;
     this.isMuted = false;
-    this.isStale = true;
-    this.lookedAt = 0;
+    this.needsRedraw = true;
+    this.inspectedAt = 0;
     /** It goes up whenever the user moves on, which ends a search. */
-    this.turn = 0;
+    this.cursorVersion = 0;
     /** The game pauses when it fires. @type {Trigger | null} */
     this.trigger = null;
-    /** What is held to rewind or to hurry. @type {Finger & { ticks: number } | null} */
-    this.shuttle = null;
-    this.pace = new Pace();
-    this.speaker = new Speaker(site.facts.sampleRate);
-    this.hands = new Hands(site.facts, (action, player) => this.act(action, player));
-    this.television = new Television((x, line) => explaining(() => followPixel(this, x, line)));
-    this.scope = new Scope((clock) => this.goTo(clock), redraw);
-    this.inspector = new Inspector(site.facts, redraw);
-    this.analyser = typed("analyser", HTMLDetailsElement);
+    /** What is held to rewind or to hurry. @type {KeyPress & { ticks: number } | null} */
+    this.speedKey = null;
+    this.pacer = new FramePacer();
+    this.speaker = new Speaker(site.constants.sampleRate);
+    this.input = new InputDevices(site.constants, (action, player) =>
+      this.handleAction(action, player),
+    );
+    this.television = new Television((x, line) => reportErrors(() => followPixel(this, x, line)));
+    this.waveformView = new WaveformView((clock) => this.goTo(clock), redraw);
+    this.inspector = new Inspector(site.constants, redraw);
+    this.analyser = elementOfType("analyser", HTMLDetailsElement);
     this.analyser.ontoggle = redraw;
-    this.begin(session);
+    this.setSession(session);
   }
 
   get isTouring() {
-    return this.session !== this.games.progress.session;
+    return this.session !== this.games.autosave.session;
   }
 
   /** @param {Session} session */
-  begin(session) {
-    const { facts, machine } = session;
+  setSession(session) {
+    const { constants, machine } = session;
     this.session = session;
-    this.controls = new Controls(facts, session.game.card);
-    this.shuttle = null;
-    this.scope.offer(machine);
-    this.scope.earliest = session.history.origin.clock;
-    this.scope.cursor =
-      session.frameStart + (machine.firstLine + (machine.lines >> 1)) * facts.lineClocks;
-    this.scope.panTo(this.scope.cursor - (this.scope.span >> 3));
+    this.controls = new GameControls(constants, session.game.card);
+    this.speedKey = null;
+    this.waveformView.setMachine(machine);
+    this.waveformView.earliest = session.history.origin.clock;
+    this.waveformView.cursor =
+      session.frameStart + (machine.firstLine + (machine.lines >> 1)) * constants.lineClocks;
+    this.waveformView.panTo(this.waveformView.cursor - (this.waveformView.span >> 3));
     this.run();
     this.television.draw(session);
   }
 
   pause() {
     this.isPaused = true;
-    this.isStale = true;
-    this.turn++;
-    this.session.show(this.scope.cursor);
+    this.needsRedraw = true;
+    this.cursorVersion++;
+    this.session.show(this.waveformView.cursor);
   }
 
   /** The visitor's game goes on from its present, wherever they have been looking. */
@@ -103,96 +105,99 @@ export class App {
     const { session } = this;
     const before = session.frameStart;
     session.showPresent();
-    this.scope.shift(session.frameStart - before);
+    this.waveformView.shift(session.frameStart - before);
     this.run();
   }
 
   playFromHere() {
-    this.games.progress.setAside("Play from here");
+    this.games.autosave.saveUndoCopy("Play from here");
     this.session.playFromHere();
     this.run();
   }
 
   run() {
     this.isPaused = false;
-    this.turn++;
-    this.scope.moveTo(this.scope.cursor);
-    this.controls.recall(this.session.history.keys, this.session.frames);
+    this.cursorVersion++;
+    this.waveformView.moveTo(this.waveformView.cursor);
+    this.controls.replayKeys(this.session.history.keys, this.session.frames);
     byId("trail").replaceChildren();
     this.television.mark(-1);
   }
 
   /** @param {number} clock */
   goTo(clock) {
-    this.scope.moveTo(Math.max(this.scope.earliest, clock));
+    this.waveformView.moveTo(Math.max(this.waveformView.earliest, clock));
     this.pause();
   }
 
   /** At the present it is played, and anywhere else only shown. */
   nextFrame() {
-    const { session, scope } = this;
+    const { session, waveformView } = this;
     if (this.isTouring || session.frames !== session.present)
-      return this.goTo(scope.cursor + session.machine.frameClocks);
+      return this.goTo(waveformView.cursor + session.machine.frameClocks);
     this.playFrame();
     this.pause();
   }
 
-  /** @type {(action: string, player: number) => Finger | undefined} */
-  act(action, player) {
+  /** @type {(action: string, player: number) => KeyPress | undefined} */
+  handleAction(action, player) {
     if (action === "rewind" || action === "fast") {
       if (this.isPaused) this.resume();
-      if (action === "rewind") this.games.progress.setAside("Rewind");
-      this.shuttle = { key: action, lifted: false, ticks: 0 };
-      return this.shuttle;
+      if (action === "rewind") this.games.autosave.saveUndoCopy("Rewind");
+      this.speedKey = { key: action, released: false, ticks: 0 };
+      return this.speedKey;
     }
     if (action === "mute") this.isMuted = !this.isMuted;
     else if (action === "frame") this.nextFrame();
     else if (action === "pause") this.isPaused ? this.resume() : this.pause();
     else {
-      const isForGame = this.site.facts.keys.includes(action) || action === "start";
+      const isForGame = this.site.constants.keys.includes(action) || action === "start";
       if (this.isPaused && (isForGame || action in this.controls.game.keys[0])) this.resume();
-      return this.controls.act(action, player);
+      return this.controls.handleAction(action, player);
     }
     return undefined;
   }
 
   /** @param {number} time in milliseconds */
   refresh(time) {
-    const { session, scope } = this;
-    const due = this.pace.framesDue(time, session.machine.clockHz / session.machine.frameClocks);
-    this.hands.pollGamepads();
+    const { session, waveformView } = this;
+    const due = this.pacer.framesDue(time, session.machine.clockHz / session.machine.frameClocks);
+    this.input.pollGamepads();
     const hasRun = due > 0 && !this.isPaused;
     for (let n = 0; n < due && !this.isPaused; n++) this.tick();
-    if (hasRun || this.isStale) this.television.draw(session);
-    if (this.analyser.open && (this.isStale || (hasRun && time > this.lookedAt + LIVE_INTERVAL))) {
-      const pixel = this.inspector.draw(session, scope.cursor);
+    if (hasRun || this.needsRedraw) this.television.draw(session);
+    if (
+      this.analyser.open &&
+      (this.needsRedraw || (hasRun && time > this.inspectedAt + LIVE_INTERVAL))
+    ) {
+      const pixel = this.inspector.draw(session, waveformView.cursor);
       this.television.mark(this.isPaused ? pixel : -1);
-      scope.draw(session, !this.isPaused);
-      this.lookedAt = time;
+      waveformView.draw(session, !this.isPaused);
+      this.inspectedAt = time;
     }
-    this.isStale = false;
-    if (this.shuttle?.key !== "rewind") this.games.progress.saveIfDue(time);
+    this.needsRedraw = false;
+    if (this.speedKey?.key !== "rewind") this.games.autosave.saveIfDue(time);
     this.drawControls();
-    this.drawProgress();
+    this.drawSaveStatus();
   }
 
   tick() {
-    const { session, shuttle } = this;
-    if (shuttle?.key === "rewind") {
+    const { session, speedKey } = this;
+    if (speedKey?.key === "rewind") {
       const before = session.frameStart;
       const frames = Math.min(
         FASTEST_REWIND,
-        2 * 2 ** Math.floor(shuttle.ticks++ / TICKS_TO_DOUBLE),
+        2 * 2 ** Math.floor(speedKey.ticks++ / TICKS_TO_DOUBLE),
       );
       session.showFrame(session.frames - 1 - frames);
       session.playFromHere();
-      this.scope.shift(session.frameStart - before);
+      this.waveformView.shift(session.frameStart - before);
     } else {
-      for (let n = 0; n < (shuttle ? FAST_FRAMES : 1) && !this.isPaused; n++) this.playFrame();
+      for (let n = 0; n < (speedKey ? FAST_FRAMES : 1) && !this.isPaused; n++) this.playFrame();
     }
-    if (shuttle?.lifted) {
-      this.shuttle = null;
-      if (shuttle.key === "rewind") this.run();
+    if (speedKey?.released) {
+      this.speedKey = null;
+      if (speedKey.key === "rewind") this.run();
     }
   }
 
@@ -201,10 +206,10 @@ export class App {
     const before = session.frameStart;
     const bits = this.controls.next();
     if (this.clearsGame(bits))
-      this.games.progress.setAside(this.controls.isStarting ? "Start" : "CLEAR");
+      this.games.autosave.saveUndoCopy(this.controls.isStarting ? "Start" : "CLEAR");
     const hit = session.play(bits, this.trigger);
-    if (!this.isMuted && !this.shuttle) this.speaker.play(session.player.model.sound);
-    this.scope.shift(session.frameStart - before);
+    if (!this.isMuted && !this.speedKey) this.speaker.play(session.player.model.sound);
+    this.waveformView.shift(session.frameStart - before);
     if (hit !== undefined) this.goTo(hit);
   }
 
@@ -212,17 +217,17 @@ export class App {
    * @param {number} bits */
   clearsGame(bits) {
     const { history, present } = this.session;
-    const clear = 1 << this.site.facts.keys.indexOf("CLEAR");
+    const clear = 1 << this.site.constants.keys.indexOf("CLEAR");
     if (!(bits & clear) || history.keysAt(present - 1) & clear) return false;
     return history.keys.findLast(([, down]) => down)?.[1] !== clear;
   }
 
-  drawProgress() {
+  drawSaveStatus() {
     const { session, isTouring } = this;
-    const { undoes, isStored } = this.games.progress;
+    const { undoes, isStored } = this.games.autosave;
     const away = session.present - session.frames;
     const isAway = !isTouring && away !== 0;
-    const frames = `${grouped(Math.abs(away))} ${Math.abs(away) === 1 ? "frame" : "frames"}`;
+    const frames = `${withCommas(Math.abs(away))} ${Math.abs(away) === 1 ? "frame" : "frames"}`;
     byId("hint").hidden = isAway;
     byId("away").hidden = !isAway;
     setText(byId("distance"), `You are looking ${frames} ${away > 0 ? "back" : "ahead"}.`);
@@ -232,19 +237,19 @@ export class App {
   }
 
   drawControls() {
-    const { session, controls, hands } = this;
+    const { session, controls, input } = this;
     const keys = controls.isPlaying
       ? controls.game.keys[0]
       : { ...controls.game.keys[0], start: "Start" };
     setText(
       byId("hint"),
-      controls.hint((name) => hands.nameOf(name, keys)),
+      controls.hint((name) => input.controlName(name, keys)),
     );
     setText(byId("pause"), this.isPaused ? "Play" : "Pause");
     setText(byId("mute"), this.isMuted ? "Unmute" : "Mute");
     document.body.classList.toggle("paused", this.isPaused);
-    const choice = typed("choice", HTMLSelectElement);
+    const choice = elementOfType("choice", HTMLSelectElement);
     if (choice.selectedIndex !== controls.chosen) choice.selectedIndex = controls.chosen;
-    hands.draw(session.history.keysAt(session.frames - 1), session.game.card.captions);
+    input.draw(session.history.keysAt(session.frames - 1), session.game.card.captions);
   }
 }

@@ -5,14 +5,14 @@
  * @param {string} id
  * @param {new () => T} kind
  */
-export function typed(id, kind) {
+export function elementOfType(id, kind) {
   const found = document.getElementById(id);
   if (found instanceof kind) return found;
   throw new Error(`the page has no #${id}`);
 }
 
 /** @param {string} id */
-export const byId = (id) => typed(id, HTMLElement);
+export const byId = (id) => elementOfType(id, HTMLElement);
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -20,7 +20,7 @@ export const byId = (id) => typed(id, HTMLElement);
  * @param {object} properties
  * @param {(Node | string)[]} children
  */
-export function make(tag, properties = {}, ...children) {
+export function createElement(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, properties);
   element.append(...children);
@@ -34,11 +34,11 @@ export function setText(element, text) {
 }
 
 /** @param {HTMLCanvasElement} canvas */
-export function context(canvas) {
+export function context2d(canvas) {
   const found = canvas.getContext("2d");
   if (found) return found;
   throw new Error("this browser cannot draw");
 }
 
 /** @param {string} message */
-export const say = (message) => setText(byId("message"), message);
+export const showMessage = (message) => setText(byId("message"), message);

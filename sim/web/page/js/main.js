@@ -1,16 +1,16 @@
 // Starts the page, and connects the buttons that belong to no one part.
 
-import { App, explaining } from "./app.js";
-import { byId, say } from "./dom.js";
-import { Games } from "./games.js";
-import { download, keyScript, screenshot, waveform } from "./keep/downloads.js";
-import { connectStepping } from "./look/stepping.js";
+import { connectStepping } from "./analyser/stepping.js";
+import { App, reportErrors } from "./app.js";
+import { byId, showMessage } from "./dom.js";
+import { download, keyScript, screenshot, waveform } from "./files/downloads.js";
+import { GameSwitcher } from "./game-switcher.js";
 import { Menus } from "./menus.js";
-import { Refusal } from "./text.js";
+import { UserError } from "./text.js";
 
 /** @param {App} app */
 function connectButtons(app) {
-  for (const action of ["rewind", "pause", "mute"]) app.hands.connect(byId(action), action);
+  for (const action of ["rewind", "pause", "mute"]) app.input.connect(byId(action), action);
   byId("start").onclick = () => {
     if (app.isPaused) app.resume();
     app.controls.start();
@@ -21,7 +21,7 @@ function connectButtons(app) {
     byId("picture").focus({ preventScroll: true });
   };
   byId("undo").onclick = () => {
-    explaining(() => app.games.undo());
+    reportErrors(() => app.games.undo());
     byId("picture").focus({ preventScroll: true });
   };
   const whole = byId("full-screen");
@@ -31,18 +31,18 @@ function connectButtons(app) {
     else byId("play").requestFullscreen();
     byId("picture").focus({ preventScroll: true });
   };
-  byId("save-keys").onclick = () => download("studio2.keys", keyScript(app.games.progress.session));
+  byId("save-keys").onclick = () => download("studio2.keys", keyScript(app.games.autosave.session));
   byId("save-picture").onclick = async () =>
     download("studio2.png", (await screenshot(app.television.canvas)) ?? "");
   byId("save-waves").onclick = () =>
-    explaining(async () => {
+    reportErrors(async () => {
       app.pause();
       // The whole frame, and all that is in view.
-      const { session, scope } = app;
-      const start = Math.min(session.frameStart, scope.start);
-      const end = Math.max(session.player.model.clocks, scope.start + scope.span);
+      const { session, waveformView } = app;
+      const start = Math.min(session.frameStart, waveformView.start);
+      const end = Math.max(session.player.model.clocks, waveformView.start + waveformView.span);
       if (end - start > 4 * session.machine.frameClocks)
-        throw new Refusal("The view is far from the cursor. Click in it, and try again.");
+        throw new UserError("The view is far from the cursor. Click in it, and try again.");
       download("studio2.vcd", await waveform(session, start, end));
     });
 }
@@ -50,18 +50,18 @@ function connectButtons(app) {
 async function main() {
   /** @type {Site} */
   const site = await (await fetch("site.json")).json();
-  const games = await Games.open(site);
+  const games = await GameSwitcher.open(site);
   const app = new App(site, games);
   new Menus(app);
   connectButtons(app);
   connectStepping(app);
   document.addEventListener(
     "visibilitychange",
-    () => document.hidden && games.progress.saveWithCache(),
+    () => document.hidden && games.autosave.saveWithCache(),
   );
-  addEventListener("pagehide", () => games.progress.save());
+  addEventListener("pagehide", () => games.autosave.save());
   addEventListener("beforeunload", (event) => {
-    games.progress.save();
+    games.autosave.save();
     if (games.saves.hasUnstoredKeys()) event.preventDefault();
   });
   document.body.ariaBusy = "false";
@@ -70,12 +70,12 @@ async function main() {
     try {
       app.refresh(time);
     } catch (error) {
-      [app.isPaused, app.isStale] = [true, false];
-      if (!(error instanceof Refusal)) throw error;
-      say(error.message);
+      [app.isPaused, app.needsRedraw] = [true, false];
+      if (!(error instanceof UserError)) throw error;
+      showMessage(error.message);
     }
   });
 }
 
-say("");
-main().catch((error) => say(`The console cannot start: ${error.message}`));
+showMessage("");
+main().catch((error) => showMessage(`The console cannot start: ${error.message}`));

@@ -1,11 +1,11 @@
 // Changing the game: the lists, files that are opened or dropped, and the tour.
 
-import { explaining } from "./app.js";
-import { byId, make, setText, typed } from "./dom.js";
-import { gameOf, hasMachine, hasRoms, labelOf } from "./keep/catalogue.js";
-import { openFile } from "./keep/files.js";
-import { connectSavedGames } from "./keep/panel.js";
-import { Session } from "./run/session.js";
+import { reportErrors } from "./app.js";
+import { byId, createElement, elementOfType, setText } from "./dom.js";
+import { openFile } from "./files/rom-files.js";
+import { Session } from "./simulation/session.js";
+import { gameOf, hasMachine, hasRoms, labelOf } from "./storage/catalogue.js";
+import { connectSavedGames } from "./storage/saved-games-panel.js";
 
 /** @import { App } from "./app.js" */
 
@@ -16,18 +16,18 @@ export class Menus {
     /** Those of the list. @type {Game[]} */
     this.games = [];
     connectSavedGames(app.games);
-    app.games.onChange = () => this.show(this.own);
+    app.games.onChange = () => this.show(this.visitorSession);
     app.onLeaveTour = app.games.onChange;
-    this.gameList = typed("game", HTMLSelectElement);
-    this.consoleList = typed("console", HTMLSelectElement);
+    this.gameList = elementOfType("game", HTMLSelectElement);
+    this.consoleList = elementOfType("console", HTMLSelectElement);
     this.gameList.onchange = () => {
       const game = this.games[this.gameList.selectedIndex];
-      const { on } = this.own;
-      explaining(() => this.play(game, on in game.on ? on : Object.keys(game.on)[0]));
+      const { on } = this.visitorSession;
+      reportErrors(() => this.play(game, on in game.on ? on : Object.keys(game.on)[0]));
     };
     this.consoleList.onchange = () =>
-      explaining(() => this.play(this.own.game, this.consoleList.value));
-    const choice = typed("choice", HTMLSelectElement);
+      reportErrors(() => this.play(this.visitorSession.game, this.consoleList.value));
+    const choice = elementOfType("choice", HTMLSelectElement);
     choice.onchange = () => app.controls.choose(choice.selectedIndex);
     this.connectFiles();
     this.connectTour();
@@ -35,8 +35,8 @@ export class Menus {
   }
 
   /** The visitor's game, which waits during the tour. */
-  get own() {
-    return this.app.games.progress.session;
+  get visitorSession() {
+    return this.app.games.autosave.session;
   }
 
   /** @type {(game: Game, on: string) => Promise<void>} */
@@ -48,30 +48,30 @@ export class Menus {
     }
   }
 
-  /** @type {(session: Session, stop?: Stop) => void} */
+  /** @type {(session: Session, stop?: TourStop) => void} */
   show(session, stop) {
     const { app } = this;
     const wasTouring = !byId("lesson").hidden;
     if (!stop) session.showPresent();
-    app.begin(session);
+    app.setSession(session);
     app.trigger = null; // its address may mean nothing here
-    typed("armed", HTMLInputElement).checked = false;
+    elementOfType("armed", HTMLInputElement).checked = false;
     byId("lesson").hidden = !stop;
     if (stop) {
       setText(byId("lesson-title"), stop.title);
       setText(byId("lesson-words"), stop.words);
       app.analyser.open = true;
-      app.scope.choose(stop.signals);
-      Object.assign(app.scope, { start: stop.start, span: stop.span });
+      app.waveformView.choose(stop.signals);
+      Object.assign(app.waveformView, { start: stop.start, span: stop.span });
       app.goTo(stop.cursor);
       byId("lesson").scrollIntoView({ block: "nearest" });
-    } else if (wasTouring) app.scope.chooseUsual();
+    } else if (wasTouring) app.waveformView.showDefaultSignals();
     this.draw();
   }
 
   draw() {
     const { site, session, games } = this.app;
-    const { game, on } = this.own;
+    const { game, on } = this.visitorSession;
     const { machine } = session;
     this.games = site.games.includes(game) ? [...site.games] : [...site.games, game];
     for (const save of games.saves.inProgress().filter(({ roms }) => hasMachine(site, roms))) {
@@ -88,9 +88,9 @@ export class Menus {
     this.consoleList.value = on;
     byId("choice").replaceChildren(...game.card.games.map((each) => new Option(each.name)));
     byId("choice").hidden = game.card.games.length < 2;
-    typed("pixel-line", HTMLInputElement).max = String(machine.lines - 1);
-    typed("pixel-x", HTMLInputElement).max = String(site.facts.width - 1);
-    document.title = `${game.title} · ${this.own.machine.title}`;
+    elementOfType("pixel-line", HTMLInputElement).max = String(machine.lines - 1);
+    elementOfType("pixel-x", HTMLInputElement).max = String(site.constants.width - 1);
+    document.title = `${game.title} · ${this.visitorSession.machine.title}`;
   }
 
   connectFiles() {
@@ -98,10 +98,12 @@ export class Menus {
     const open = (file, isSystemRom) => {
       const { site } = this.app;
       if (file)
-        explaining(async () => this.play(...(await openFile(site, this.own, file, isSystemRom))));
+        reportErrors(async () =>
+          this.play(...(await openFile(site, this.visitorSession, file, isSystemRom))),
+        );
     };
     for (const kind of ["cartridge", "system-rom"]) {
-      const input = typed(`${kind}-file`, HTMLInputElement);
+      const input = elementOfType(`${kind}-file`, HTMLInputElement);
       byId(`open-${kind}`).onclick = () => input.click();
       input.onchange = () => {
         open(input.files?.[0], kind === "system-rom");
@@ -120,10 +122,10 @@ export class Menus {
     const buttons = site.tour.map((stop) => {
       const visit = async () =>
         this.show(await Session.start(site, site.games[stop.game], stop.on, stop.keys), stop);
-      return make("button", { onclick: () => explaining(visit) }, stop.title);
+      return createElement("button", { onclick: () => reportErrors(visit) }, stop.title);
     });
     byId("tour").append(...buttons);
     byId("tour").hidden = !buttons.length;
-    byId("leave-tour").onclick = () => this.show(this.own);
+    byId("leave-tour").onclick = () => this.show(this.visitorSession);
   }
 }

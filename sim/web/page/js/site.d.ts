@@ -2,7 +2,7 @@
 // keys are in decimal.
 
 interface Site {
-  facts: Facts;
+  constants: Constants;
   machines: Record<string, Machine>;
   games: Game[];
   /** The machine that the first game opens on. */
@@ -11,10 +11,10 @@ interface Site {
   cards: Record<number, Card>;
   unknownCard: Card;
   sources: { name: string; lines: string[] }[];
-  tour: Stop[];
+  tour: TourStop[];
 }
 
-interface Facts {
+interface Constants {
   /** In the order of their bits. */
   keys: string[];
   width: number;
@@ -24,7 +24,7 @@ interface Facts {
   slotPages: number;
   sampleRate: number;
   /** How many frames to wait for a trigger. */
-  patience: number;
+  timeoutFrames: number;
   dmaCode: number;
   cutShort: string;
   registers: string[];
@@ -33,7 +33,7 @@ interface Facts {
   /** Offsets in what the probe shares. */
   shared: Record<string, number>;
   triggers: { at: Record<string, number>; anywhere: Record<string, number> };
-  fingers: { press: number; gap: number; startUp: number };
+  keyQueue: { press: number; gap: number; startUp: number };
   /** Actions, by a key's place and by a button's number. */
   keyboard: Record<string, string>;
   gamepad: string[];
@@ -53,7 +53,7 @@ interface Facts {
 
 interface Machine {
   title: string;
-  family: string;
+  consoleName: string;
   memories: Segment[];
   loads: Segment[];
   clockHz: number;
@@ -73,7 +73,7 @@ interface Machine {
   presets: Record<string, string[]>;
   vcd: { header: string; channels: string[] };
   /** For a cartridge that is opened in the page. */
-  bare: Fitting;
+  defaultFirmware: Firmware;
 }
 
 interface Signal {
@@ -90,20 +90,20 @@ interface Game {
   /** With none, a design keeps its own. */
   pages: Record<number, string> | null;
   /** By the machines that it runs on. */
-  on: Record<string, Fitting>;
+  on: Record<string, Firmware>;
   /** The visitor opened it in the page. */
   isOpened?: boolean;
 }
 
-interface Fitting {
+interface Firmware {
   systemRom: string | null;
-  names: NameTable;
+  symbols: SymbolData;
   /** The visitor opened the system ROM in the page. */
   isOpened?: boolean;
 }
 
-interface NameTable {
-  symbols: Record<string, number>;
+interface SymbolData {
+  values: Record<string, number>;
   labels: Record<number, string>;
   /** Each stretch of memory that comes under one label. */
   owners: [start: number, label: string][];
@@ -137,7 +137,7 @@ type KeyChange = [frame: number, bits: number];
 /** Where each register and memory is in a snapshot. The model's `s2_layout` gives it. */
 type Layout = Record<string, [offset: number, bytes: number, count: number, bits: number]>;
 
-interface Stop {
+interface TourStop {
   game: number;
   on: string;
   title: string;

@@ -1,13 +1,13 @@
 // Numbers and bytes as text.
 
 /** Something that the user can mend. Its message names the cause and the fix. */
-export class Refusal extends Error {}
+export class UserError extends Error {}
 
 /** @type {(value: number, digits: number) => string} */
 export const hex = (value, digits) => value.toString(16).toUpperCase().padStart(digits, "0");
 
 /** @type {(value: number) => string} */
-export const grouped = (value) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+export const withCommas = (value) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @type {(text: string) => Uint8Array} */
 export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

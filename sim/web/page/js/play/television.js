@@ -1,15 +1,15 @@
 // Draws the picture, and marks a pixel on it.
 
-import { byId, context, typed } from "../dom.js";
+import { byId, context2d, elementOfType } from "../dom.js";
 
-/** @import { Session } from "../run/session.js" */
+/** @import { Session } from "../simulation/session.js" */
 
 export class Television {
   /** @param {(x: number, line: number) => void} onPixel */
   constructor(onPixel) {
-    const canvas = typed("picture", HTMLCanvasElement);
+    const canvas = elementOfType("picture", HTMLCanvasElement);
     this.canvas = canvas;
-    this.pen = context(canvas);
+    this.graphics = context2d(canvas);
     this.image = new ImageData(1, 1);
     this.border = "";
     canvas.onclick = ({ offsetX, offsetY }) =>
@@ -20,7 +20,7 @@ export class Television {
   }
 
   /** @param {Session} session */
-  draw({ player, machine, facts: { width } }) {
+  draw({ player, machine, constants: { width } }) {
     const { picture } = player.model;
     const { lines, palette } = machine;
     if (this.image.height !== lines) {
@@ -37,7 +37,7 @@ export class Television {
       counts[code]++;
       for (let part = 0; part < 3; part++) data[4 * n + part] = colour[part];
     }
-    this.pen.putImageData(this.image, 0, 0);
+    this.graphics.putImageData(this.image, 0, 0);
     // A television shows the background around the picture too.
     const commonest = counts.indexOf(Math.max(...counts.slice(0, machine.firstLit)));
     const border = `rgb(${palette[commonest].join(" ")})`;

@@ -1,0 +1,93 @@
+// The waveform, the picture and the keys, as files that the command line would have written.
+
+import { context2d, createElement } from "../dom.js";
+
+/** @import { Session } from "../simulation/session.js" */
+
+const NAMED_WORDS = 4; // in each of the probe's entries for an instruction
+
+/** @type {(name: string, contents: BlobPart) => void} */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
+  createElement("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Every preset's signals, from the engine's own recorder.
+ * @type {(session: Session, start: number, end: number) => Promise<string>} */
+export async function waveform({ createRunner, machine, symbols, constants }, start, end) {
+  const runner = await createRunner(); // a recorder can be used only once
+  const { model } = runner;
+  const { c, handle } = model;
+  /** @type {Map<string, number>} */
+  const numbers = new Map();
+  const numberOf = (/** @type {string} */ text) => {
+    if (!numbers.has(text)) {
+      const word = text.replaceAll(" ", "_").slice(0, 1000) || "-";
+      model.bytes(model.scratch).set(new TextEncoder().encode(`${word}\0`));
+      numbers.set(text, c.s2_add_text(handle, model.scratch));
+    }
+    return numbers.get(text) ?? 0;
+  };
+  const nameInstruction = () => {
+    const [address, code] = [model.getShared("fetched"), model.code];
+    const length = symbols.length(code);
+    const texts = [symbols.instruction(address, code), symbols.enclosingLabel(address)].map(
+      numberOf,
+    );
+    [code & ((1 << (8 * length)) - 1), length, ...texts].forEach((word, n) => {
+      model.setShared("named", word, NAMED_WORDS * address + n);
+    });
+    model.setShared("instruction_text", texts[0]);
+    model.setShared("label_text", texts[1]);
+  };
+
+  runner.seek(start);
+  for (const signal of machine.vcd.channels.map((name) => machine.signals[name]))
+    c.s2_add_channel(handle, model.addressOf(signal), signal.width);
+  numberOf("");
+  for (const [state, name] of Object.entries(machine.states))
+    model.setShared("state_texts", numberOf(name), Number(state));
+  nameInstruction();
+  c.s2_start_recording(handle, 0);
+  while (model.clocks < end) {
+    runner.advance(end - model.clocks);
+    if (model.getShared("seen") & constants.events.UNNAMED) nameInstruction();
+  }
+  c.s2_finish_recording(handle, BigInt(end));
+  return machine.vcd.header + model.text(c.s2_take_vcd(handle));
+}
+
+/** Eight pixels across for each of the console's, and two for each line.
+ * @type {(picture: HTMLCanvasElement) => Promise<Blob | null>} */
+export function screenshot(picture) {
+  const large = createElement("canvas", { width: 8 * picture.width, height: 2 * picture.height });
+  const graphics = context2d(large);
+  graphics.imageSmoothingEnabled = false;
+  graphics.drawImage(picture, 0, 0, large.width, large.height);
+  return new Promise((resolve) => large.toBlob(resolve));
+}
+
+/** All that was played, up to the present.
+ * @param {Session} session */
+export function keyScript({ history, constants, present: frames, machine, game }) {
+  /** @type {Map<string, number>} */
+  const since = new Map();
+  const lines = [
+    `# ${game.title.replace(/\p{C}|\p{Zl}|\p{Zp}/gu, "?")}, on the ${machine.title}. Replay it with:`,
+    `# studio2 run CART --console ${machine.consoleName} --frames ${frames} --keys THIS_FILE`,
+  ];
+  if (history.origin.frame)
+    lines.push(
+      `# Frames before ${history.origin.frame} were played on an earlier version of the console,`,
+      "# so a replay gives another game.",
+    );
+  for (const [frame, bits] of [...history.keys.filter(([from]) => from < frames), [frames, 0]]) {
+    constants.keys.forEach((key, bit) => {
+      const start = since.get(key);
+      if ((bits >> bit) & 1) since.set(key, start ?? frame);
+      else if (since.delete(key)) lines.push(`${key}@${start}:${frame - (start ?? 0)}`);
+    });
+  }
+  return `${lines.join("\n")}\n`;
+}

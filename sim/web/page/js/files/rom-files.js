@@ -1,0 +1,195 @@
+// Reads a cartridge or a system ROM that the user has chosen. docs/formats.md has the formats.
+
+import { crc32, fromBase64, hex, latin1, toBase64, UserError } from "../text.js";
+import { canStart } from "./cartridge-detection.js";
+
+/** @import { Session } from "../simulation/session.js" */
+/** @typedef {Map<number, Uint8Array>} Pages */
+
+const [BLOCK_COUNT, TITLE, PAGE_TABLE, TABLE_END] = [4, 32, 64, 128]; // in a .st2 header
+const CONVERT = "Make a .st2 of it with studio2 export, or run studio2 web on it.";
+const RAW_EXTENSIONS = [".bin", ".rom"];
+/** @type {SymbolData} */
+export const NO_SYMBOLS = { values: {}, labels: {}, owners: [], lines: {} };
+
+/**
+ * The game that it makes with the current one, and the machine to run that on.
+ * @param {Site} site
+ * @param {Pick<Session, "game" | "on">} current
+ * @param {File} file
+ * @param {boolean} isSystemRom Even if this is false, a known system ROM is taken for one.
+ * @returns {Promise<[Game, string]>}
+ */
+export async function openFile(site, current, file, isSystemRom) {
+  const { files } = site.constants;
+  try {
+    if (file.size > files.mostBytes)
+      throw new UserError(`it is over ${files.mostBytes >> 10} KB. ${CONVERT}`);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const consoleName = files.systemRoms[crc32(bytes.subarray(0, files.systemBytes))];
+    if (consoleName || crc32(bytes.subarray(0, 4)) === files.rcaStart)
+      return withSystemRom(site, current, bytes, machineFor(site, current, consoleName));
+    rejectOtherFileTypes(site.constants, file.name, bytes, isSystemRom);
+    if (!isSystemRom) return withCartridge(site, current, bytes, file.name);
+    if (isCartridge(site, bytes))
+      throw new UserError("it is a cartridge, not a system ROM. Use Open cartridge.");
+    return withSystemRom(site, current, bytes, machineFor(site, current));
+  } catch (error) {
+    const cause = error instanceof UserError ? error.message : "it cannot be read. Choose a file.";
+    throw new UserError(`${file.name.slice(0, 60)}: ${cause}`);
+  }
+}
+
+/** A .st2 file is known by its header. A raw file has none, so only its extension can vouch for it.
+ * @type {(constants: Constants, name: string, bytes: Uint8Array, isSystemRom: boolean) => void} */
+function rejectOtherFileTypes({ files, pageSize }, name, bytes, isSystemRom) {
+  const text = latin1(bytes);
+  const extension = /\.[^.]*$/.exec(name.toLowerCase())?.[0] ?? "";
+  const other = Object.entries(files.others).find(([start]) => text.startsWith(start));
+  const machine = files.extensions[extension];
+  const choose = `Choose a ${isSystemRom ? "" : ".st2, "}.bin or .rom file.`;
+  if (!text) throw new UserError("it is empty. Copy it again.");
+  if (isSt2(bytes)) return;
+  if (other) throw new UserError(`it is ${other[1]}. ${choose}`);
+  if (text.startsWith("PK\x03\x04")) throw new UserError("it is a zip. Unpack it first.");
+  if (extension === ".asm") throw new UserError(`it is a source. ${CONVERT}`);
+  if (/:[0-9a-f]{10}/i.test(text.replaceAll("\0", "")))
+    throw new UserError(`it is Intel HEX. ${CONVERT}`);
+  if (machine)
+    throw new UserError(`it is for ${machine}. If it is a cartridge, rename it to .bin.`);
+  if (extension === ".st2")
+    throw new UserError("it has no .st2 header. If it is a raw cartridge, rename it to .bin.");
+  const isDump = !extension && bytes.length % pageSize === 0;
+  if (!RAW_EXTENSIONS.includes(extension) && !isDump)
+    throw new UserError(`it is not a ${isSystemRom ? "system ROM" : "cartridge"}. ${choose}`);
+}
+
+/** @param {Uint8Array} bytes */
+const isSt2 = (bytes) => latin1(bytes.subarray(0, 4)) === "RCA2";
+
+/** By its header, its checksum, or its first word. In a cartridge that is often an address in its
+ * own first pages; the CPU would take it for a load through a register that nothing has set.
+ * @type {(site: Site, bytes: Uint8Array) => boolean} */
+function isCartridge({ constants, cards, games }, bytes) {
+  const checksum = crc32(bytes);
+  return (
+    isSt2(bytes) ||
+    constants.files.layouts[0].slice(0, 4).includes(bytes[0]) ||
+    checksum in cards ||
+    checksum in constants.files.consoles ||
+    games.some(({ pages }) => pages && checksumOf(pages) === checksum)
+  );
+}
+
+/** @param {Record<number, string>} pages */
+const checksumOf = (pages) => crc32(Object.values(pages).flatMap((page) => [...fromBase64(page)]));
+
+/** @type {(site: Site, pages: Record<number, string>) => Card} */
+export const cardFor = (site, pages) => site.cards[checksumOf(pages)] ?? site.unknownCard;
+
+/** The system ROM of each machine whose slot takes these pages.
+ * @type {(site: Site, pages: Record<number, string>, on: string) => Game["on"]} */
+export function defaultFirmwareFor({ machines }, pages, on) {
+  const compatible = Object.entries(machines).filter(
+    ([name, { consoleName, cartridgePages }]) =>
+      name === on ||
+      (name === consoleName && Object.keys(pages).every((n) => cartridgePages.includes(Number(n)))),
+  );
+  return Object.fromEntries(
+    compatible.map(([name, { defaultFirmware }]) => [name, defaultFirmware]),
+  );
+}
+
+/** @type {(site: Site, current: Pick<Session, "on">, consoleName?: string) => string} */
+function machineFor(site, current, consoleName = site.machines[current.on].consoleName) {
+  if (consoleName in site.machines) return consoleName;
+  if (consoleName === site.machines[current.on].consoleName) return current.on;
+  throw new UserError(
+    `it is for another console. Run studio2 web --console ${consoleName} with it.`,
+  );
+}
+
+/** @type {(site: Site, current: Pick<Session, "game">, bytes: Uint8Array, on: string) => [Game, string]} */
+function withSystemRom(site, { game }, bytes, on) {
+  const sizes = site.machines[on].systemRomSizes;
+  if (!sizes.includes(bytes.length))
+    throw new UserError(
+      `it has ${bytes.length} bytes, and a system ROM has ${sizes.join(" or ")}.`,
+    );
+  return [
+    { ...game, on: { [on]: { systemRom: toBase64(bytes), symbols: NO_SYMBOLS, isOpened: true } } },
+    on,
+  ];
+}
+
+/** @type {(site: Site, current: Pick<Session, "game" | "on">, bytes: Uint8Array, name: string) => [Game, string]} */
+function withCartridge(site, current, bytes, name) {
+  const { constants, machines } = site;
+  const found = isSt2(bytes)
+    ? readSt2(constants, bytes)
+    : readRaw(constants, machines[current.on], bytes);
+  const pages = Object.fromEntries([...found].map(([number, page]) => [number, toBase64(page)]));
+  const numbers = Object.keys(pages).map(Number);
+  const checksum = checksumOf(pages);
+  const on = machineFor(site, current, constants.files.consoles[checksum]);
+  const stray = numbers.find((number) => !machines[on].cartridgePages.includes(number));
+  if (stray !== undefined || checksum === constants.files.tester) {
+    const cause = stray === undefined ? "it needs more memory" : `it uses page ${hex(stray, 2)}`;
+    throw new UserError(`${cause}, which this page's slot lacks. Run studio2 web on it.`);
+  }
+  const header = isSt2(bytes) ? latin1(bytes.subarray(TITLE, PAGE_TABLE)).split("\0")[0] : "";
+  const card = cardFor(site, pages);
+  // A system ROM that the user has opened stays in.
+  const isOwn = current.game.on[current.on].isOpened && on === current.on;
+  const game = {
+    title: card.title || header.replace(/\p{C}/gu, "").trim() || name.slice(0, 60),
+    card,
+    pages,
+    on: isOwn ? current.game.on : defaultFirmwareFor(site, pages, on),
+    isOpened: true,
+  };
+  return [game, on];
+}
+
+/** Real files miscount their blocks both ways, so trust the smaller.
+ * @type {(constants: Constants, bytes: Uint8Array) => Pages} */
+function readSt2({ pageSize }, bytes) {
+  const blocks = Math.min(bytes[BLOCK_COUNT], Math.floor(bytes.length / pageSize)) - 1;
+  if (!(blocks >= 1) || (blocks < bytes[BLOCK_COUNT] - 1 && bytes.length % pageSize))
+    throw new UserError("it is cut short. Copy it again.");
+  const table = bytes.subarray(PAGE_TABLE, TABLE_END);
+  const numbers = [...table.subarray(0, blocks)];
+  const listsMore = table[blocks] > table[blocks - 1];
+  if (listsMore && blocks < bytes[BLOCK_COUNT] - 1)
+    throw new UserError("it is cut short. Copy it again.");
+  const isUncounted = listsMore && table[blocks] < 16 && bytes.length >= (blocks + 2) * pageSize;
+  if (isUncounted || new Set(numbers).size < numbers.length)
+    throw new UserError("its header does not match its pages. Find another copy.");
+  return new Map(
+    numbers.map((page, n) => [page, bytes.subarray((n + 1) * pageSize, (n + 2) * pageSize)]),
+  );
+}
+
+/** @type {(constants: Constants, machine: Machine, bytes: Uint8Array) => Pages} */
+function readRaw({ pageSize, files }, { cartridgePages }, bytes) {
+  const layouts = cartridgePages[0] === files.layouts[0][0] ? files.layouts : [cartridgePages];
+  const layout = layouts.find((pages) => bytes.length <= pages.length * pageSize);
+  if (!layout) throw new UserError(`it is too long for a raw cartridge. ${CONVERT}`);
+  const isPadded = layout === files.layouts.at(-1);
+  /** @type {Pages} */
+  const pages = new Map();
+  layout.slice(0, Math.ceil(bytes.length / pageSize)).forEach((number, n) => {
+    const page = new Uint8Array(pageSize).fill(files.erased);
+    page.set(bytes.subarray(n * pageSize, (n + 1) * pageSize));
+    // Padding must not hide the RAM's mirror.
+    const isPadding = isPadded && n >= 4 && page.every((byte) => byte === files.erased);
+    if (cartridgePages.includes(number) && !isPadding) pages.set(number, page);
+  });
+  const end = Math.max(...pages.keys()) * pageSize + ((bytes.length - 1) % pageSize);
+  const byteAt = (/** @type {number} */ at) =>
+    at <= end ? pages.get(Math.floor(at / pageSize))?.[at % pageSize] : undefined;
+  // Whole pages may be data for another system ROM.
+  if (layouts === files.layouts && bytes.length % pageSize && !canStart(byteAt))
+    throw new UserError("it does not look like a cartridge. It may be for another machine.");
+  return pages;
+}

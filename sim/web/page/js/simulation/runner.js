@@ -1,0 +1,89 @@
+// A model that follows a history, and so can be put at any clock.
+
+/** @import { Checkpoint, History } from "./history.js" */
+/** @import { Model } from "./model.js" */
+
+const LONGEST_RUN = 2 ** 32; // clocks; a frame ends long before
+
+export class Runner {
+  /**
+   * @param {Model} model at power-on
+   * @param {History} history
+   */
+  constructor(model, history) {
+    this.model = model;
+    this.history = history;
+    /** Of the history that it is in; none yet. */
+    this.version = -1;
+    /** Those of the frame in progress, once they have been looked up. @type {number | null} */
+    this.keys = null;
+    if (!history.checkpoints.length) history.addCheckpoint(this.checkpoint());
+  }
+
+  /** @returns {Checkpoint} */
+  checkpoint() {
+    const { model } = this;
+    return { frame: model.frames, clock: model.clocks, snapshot: model.snapshot() };
+  }
+
+  /** Changes the history from this frame on. The model must be at the frame's start.
+   * @param {number} bits */
+  record(bits) {
+    this.history.record(this.model.frames, bits);
+    this.version = this.history.version;
+    this.keys = null;
+  }
+
+  applyInputs() {
+    if (this.keys !== null) return;
+    this.keys = this.history.keysAt(this.model.frames);
+    this.model.setKeys(this.keys);
+  }
+
+  /** As the model's `run`. */
+  advance(limit = LONGEST_RUN, events = 0) {
+    this.applyInputs();
+    const ended = this.model.run(limit, events);
+    if (ended) {
+      this.history.addRecent(this.checkpoint());
+      this.keys = null;
+    }
+    return ended;
+  }
+
+  observe() {
+    this.applyInputs();
+    this.model.observe();
+  }
+
+  /** @param {number} clock */
+  seek(clock) {
+    const { model } = this;
+    this.startFrom(
+      this.history.latest((each) => each.clock <= clock),
+      model.clocks <= clock,
+    );
+    while (model.clocks < clock) this.advance(clock - model.clocks);
+  }
+
+  /** To its start.
+   * @param {number} frame */
+  seekFrame(frame) {
+    const { model } = this;
+    this.startFrom(
+      this.history.latest((each) => each.frame <= frame),
+      model.frames < frame,
+    );
+    while (model.frames < frame) this.advance();
+  }
+
+  /** Unless it is quicker to go on from here.
+   * @type {(checkpoint: Checkpoint, isEarly: boolean) => void} */
+  startFrom(checkpoint, isEarly) {
+    const isCurrent = this.version === this.history.version;
+    if (isEarly && isCurrent && this.model.clocks >= checkpoint.clock) return;
+    this.model.restore(checkpoint.snapshot);
+    this.version = this.history.version;
+    this.keys = null;
+  }
+}
