@@ -1,9 +1,5 @@
 ; Seating the players, and taking their bets.
 
-; The system ROM leaves RAM clear from here to 089F. Clearing just this much makes the start-up
-; take its fixed 1,816 cycles.
-CLEAN_RAM = RAM + 113
-
 ; The Studio III's colours. A card can lie across any two cells, so a row has only one.
 colours:
         cells   LINE_OF_CARDS, BLACK    ; seat 3: its small figures would be faint in magenta
@@ -15,7 +11,7 @@ start:  green_table
         assert  colours == CARTRIDGE + 2, "the system ROM leaves R5 at the next bytecode"
         paint_from r5
         set_up_calls
-        point   CLEAN_RAM
+        point   variables_end
         zero
         br      reset.down_to
 

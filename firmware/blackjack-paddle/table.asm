@@ -63,8 +63,6 @@ show_outcome:                   ; in the bet's second place, where it stays unti
         push
         call    place_at_bet
         with    blank, draw_glyph
-        pop                     ; these keep the released timing
-        push
         glo     cursor
         br      show_marker.at
 show_letter:                    ; in the bet's first place

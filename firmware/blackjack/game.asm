@@ -1,15 +1,11 @@
 ; A game, from the title to the last hand.
 
-; The system ROM leaves RAM clear from here to 089F. Clearing just this much makes the start-up
-; take its fixed 1,310 cycles.
-CLEAN_RAM = RAM + 69
-
 start:  set_up_calls
         green_table
         with    title_colours, paint
         ldi     24
         plo     cursor
-        point   CLEAN_RAM
+        point   variables_end
 .clear: dec     var
         zero
         str     var

@@ -6,9 +6,6 @@
 ;
 ; Nothing uses a three-cycle instruction, since one that meets the display interrupt garbles the
 ; frame. So branches stay within a page, and `call` is the only way to another.
-;
-; The shuffle is seeded by when keys are seen, so a saved key script deals the same cards only while
-; every path takes the same number of cycles. tests/promises/test_games.py checks that.
 
         include "console.inc"
 

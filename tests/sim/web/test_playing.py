@@ -12,7 +12,7 @@ from studio2.sim import KeyScript, Machine
 from studio2.sim.keys import key_bits
 from studio2.sim.play.key_queue import KeyQueue
 from tests.firmware.blackjack.paddle_screen import read_paddle
-from tests.promises.scripts import script as random_script
+from tests.firmware.blackjack.random_keys import random_script
 
 from .visitor import PHONE
 
