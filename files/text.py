@@ -1,21 +1,23 @@
 """The one decoder for text, from files and pipes alike, and making text safe to show."""
 
 import codecs
+import logging
 import re
 from collections.abc import Iterable, Iterator
 
 _BREAK = re.compile(r"\r\n|\r|\n")  # not `splitlines`, which also breaks at what a comment may hold
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # such a stream cannot be cut at a byte
 _END_OF_DOS_TEXT = "\x1a"
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
 def decode(contents: bytes) -> str:
-    """Text as any editor saved it: UTF-8, UTF-16 or Latin-1."""
-    try:
-        text = contents.decode("utf-16" if contents.startswith(_WIDE_MARKS) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = contents.removeprefix(codecs.BOM_UTF8).decode("latin-1")
-    return text.rstrip(_END_OF_DOS_TEXT)
+    """Text as any editor saved it: UTF-8, UTF-16 with a byte-order mark, Windows or Latin-1."""
+    from bs4 import UnicodeDammit  # only a command that reads a user's text pays for the import
+
+    text = UnicodeDammit(contents, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    return (text or "").rstrip(_END_OF_DOS_TEXT)
 
 
 def split_lines(text: str) -> list[str]:
@@ -34,7 +36,7 @@ def stream_lines(chunks: Iterable[bytes]) -> Iterator[str]:
         waiting += chunk.removeprefix(b"\n") if after_return else chunk
         after_return = False
         end = max(waiting.rfind(b"\n"), waiting.rfind(b"\r")) + 1
-        if end and not waiting.startswith(_WIDE_MARKS):
+        if end and not waiting.startswith(_UTF16_MARKS):
             after_return = waiting.endswith(b"\r")
             yield from text_lines(waiting[:end])[:-1]
             waiting = waiting[end:]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from studio2.firmware import Cartridge, Program, assemble
+from studio2.firmware.images.listings import ProgramSymbols
 from studio2.firmware.images.reading import is_source
 from studio2.firmware.images.roms import NO_ROMS, CartridgeSource, Roms, SystemRomSource, load_roms
 from studio2.firmware.images.symbol_file import read_symbol_file
@@ -35,7 +36,7 @@ class SymbolSources(NamedTuple):
     system_rom: Path | None = None
     syntax: str | None = None
     programs: tuple[Program, ...] = ()
-    labels: tuple[dict[str, int], ...] = ()
+    labels: tuple[ProgramSymbols, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,10 @@ class SourceFiles:
 
     def texts(self, path: Path) -> list[str]:
         if path not in self._texts:
-            text = decode(self.binary(path))
+            contents = self.binary(path)
+            # Every start assembles our own ROMs, which are UTF-8, and should not load the decoder.
+            is_ours = path.is_relative_to(BUILTIN_INCLUDES.parent)
+            text = contents.decode("utf-8-sig", "replace") if is_ours else decode(contents)
             if "\0" in text:
                 raise FirmwareError(f"{path} is not text; give the path of an assembly source")
             if _is_too_long(text, self.max_work):

@@ -1,4 +1,4 @@
-"""ROM file formats: .st2, raw and Intel HEX. docs/formats.md describes them."""
+"""ROM file formats: .st2, raw, Intel HEX and Asm/02's .prg. docs/formats.md describes them."""
 
 import io
 import re
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from intelhex import IntelHex, IntelHexError
 
-from studio2.files.text import text_lines
+from studio2.files.text import split_lines, text_lines
 from studio2.hdl.spec import CARTRIDGE_PAGES, DEFAULT_CONSOLE, PAGE_SIZE, ROM_LAYOUTS
 
 from ..cartridge import ERASED, join_pages, paginate, stored_title
@@ -18,6 +18,11 @@ _BLOCK_COUNT, _FORMAT, _TITLE, _PAGE_TABLE = 4, 5, slice(32, 64), slice(64, 128)
 # asmx and A18 put an address in it, and CP/M's assemblers leave its type as 0.
 _END_RECORD = re.compile(r":00[0-9A-F]{4}01[0-9A-F]{2}|:0{10}", re.IGNORECASE)
 _PADDING, _HEX_START_BYTES = " \t\0\x1a\ufeff", 4096
+_NOT_ASCII = re.compile(rb"[\0\x1a\x80-\xff]")
+_PRG_DATA = re.compile(r":([0-9A-F]{4})((?:[ \t]+[0-9A-F]{2}){1,256})", re.IGNORECASE)
+# The byte order, the start address, reserved room, public names and comments put nothing in memory.
+_PRG_IGNORED = re.compile(r"|\.big|\.little|[@>:][0-9A-F]{4}|=\S+ [0-9A-F]{4}|;.*", re.IGNORECASE)
+_PRG_FOR_LINKER = ("{", "?", "/", "\\", "!", ".library", ".requires")
 _NO_SUCH_FORMAT = "the output's extension chooses its format; use .st2, .bin or .hex"
 
 # A raw file does not say where it goes. The first layout that is long enough is the one meant.
@@ -104,11 +109,39 @@ def write_raw(pages: Mapping[int, bytes], console: str = DEFAULT_CONSOLE) -> byt
     return join_pages(pages, long)
 
 
+def _first_record(contents: bytes) -> str:
+    """The ASCII of the first line. Some assemblers write comments or a leader of zeros above it."""
+    lines = map(str.strip, split_lines(_NOT_ASCII.sub(b"", contents[:_HEX_START_BYTES]).decode()))
+    return next((line for line in lines if line and line[0] not in ";#"), "")
+
+
 def is_hex(contents: bytes) -> bool:
-    """Some assemblers write comments, or a leader of zeros, before the first record."""
-    lines = (line.strip(_PADDING) for line in text_lines(contents[:_HEX_START_BYTES]))
-    first = next((line for line in lines if line and line[0] not in ";#"), "")
-    return re.match(r":[0-9A-Fa-f]{10}", first) is not None
+    return re.match(r":[0-9A-Fa-f]{10}", _first_record(contents)) is not None
+
+
+def is_s_records(contents: bytes) -> bool:
+    return re.fullmatch(r"S[0-3][0-9A-Fa-f]{8,}", _first_record(contents)) is not None
+
+
+def is_prg(contents: bytes) -> bool:
+    """Whether it is in the format that Asm/02 writes by default, and calls RCS hex."""
+    first = _first_record(contents)
+    return bool(_PRG_DATA.fullmatch(first) or re.fullmatch(r"\.big|\.little|\{\w+", first))
+
+
+def read_prg(contents: bytes) -> dict[int, int]:
+    """The byte at each address."""
+    memory: dict[int, int] = {}
+    for number, line in enumerate((line.strip(_PADDING) for line in text_lines(contents)), 1):
+        if data := _PRG_DATA.fullmatch(line):
+            memory.update(enumerate(bytes.fromhex(data[2]), int(data[1], 16)))
+        elif line.startswith(_PRG_FOR_LINKER):
+            raise FirmwareError("it is Asm/02 output that needs linking; run Link/02 on it first")
+        elif not _PRG_IGNORED.fullmatch(line):
+            raise FirmwareError(f"its line {number} is not Asm/02's `:ADDR xx xx`; copy it again")
+    if not memory:
+        raise FirmwareError("it is Asm/02 output with no data; assemble it again")
+    return memory
 
 
 def read_hex(contents: bytes) -> dict[int, int]:

@@ -1,4 +1,4 @@
-"""Reads a file for any memory: raw bytes, Intel HEX or a source."""
+"""Reads a file for any memory: raw bytes, Intel HEX, Asm/02's .prg or a source."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,6 +30,12 @@ def read_memory_image(path: Path, syntax: str | None = None) -> MemoryImage:
             raise FirmwareError("it is empty; copy it again")
         if formats.is_hex(contents):
             return formats.read_hex(contents)
+        if formats.is_prg(contents):
+            return formats.read_prg(contents)
+        if formats.is_s_records(contents):
+            raise FirmwareError("it holds Motorola S-records; assemble it to Intel HEX instead")
+        if path.suffix.lower() in (".lst", ".sym"):
+            raise FirmwareError("it is a listing or symbol file; give it with --symbols")
         if path.suffix.lower() in _HEX_SUFFIXES:
             raise FirmwareError("it is not Intel HEX; copy it again, or rename a raw file to .bin")
         if formats.is_st2(contents):

@@ -68,6 +68,8 @@ def read_image(
             return PagedImage(*formats.read_st2(contents), is_cartridge=True)
         if formats.is_hex(contents):
             return PagedImage(paginate(formats.read_hex(contents)))
+        if formats.is_prg(contents):
+            raise FirmwareError("it is in Asm/02's own format; write Intel HEX with `asm02 -i`")
         if other := next((k for start, k in OTHER_FILES.items() if contents.startswith(start)), ""):
             raise FirmwareError(f"it is {other}, not a Studio II {kind}")
         if not (is_raw or is_system_rom(contents)):

@@ -4,7 +4,7 @@ import bisect
 import difflib
 import os
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from studio2.hdl.spec import DEFAULT_CONSOLE, PAGE_SIZE
@@ -17,6 +17,7 @@ from ..asm.program import Program
 from ..errors import FirmwareError
 from ..rom_layouts import rom_layout_of
 from .builtin_roms import EMPTY_SLOT, GAMES, SYSTEM_SOURCES, builtin_program
+from .listings import ProgramSymbols
 from .reading import is_source
 
 _PAGES = 256
@@ -77,12 +78,12 @@ class SymbolTable:
     def add_program(self, program: Program) -> None:
         self._add(program, range(_PAGES))
 
-    def add_labels(self, addresses: Mapping[str, int]) -> None:
-        """With no source, each covers all up to the next, or to its page's end."""
-        self.values |= {name.lower(): address for name, address in addresses.items()}
-        self._aliases = {
-            n: m for n, m in self._aliases.items() if n not in map(str.lower, addresses)
-        }
+    def add_labels(self, symbols: ProgramSymbols) -> None:
+        """With no source, each label covers all up to the next, or to its page's end."""
+        addresses = symbols.labels
+        values = {name.lower(): value for name, value in (symbols.constants | addresses).items()}
+        self.values |= values
+        self._aliases = {n: meaning for n, meaning in self._aliases.items() if n not in values}
         self._labels |= {address: name for name, address in reversed(list(addresses.items()))}
         self._starts = sorted(self._labels)
         for address in addresses.values():

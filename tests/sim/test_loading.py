@@ -189,11 +189,12 @@ def test_a_designs_labels_go_when_its_program_is_replaced(capsys):
 )
 def test_a_symbol_file_may_have_any_usual_form(text):
     Path("s").write_bytes(text.encode())
-    assert read_symbol_file(Path("s")) == {"Start": 0x8000, "add": 0x12}
+    assert read_symbol_file(Path("s")).labels == {"Start": 0x8000, "add": 0x12}
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("ADD BEEF", "either way"), ("a = 10000", "s:1"), ("", "no labels")]
+    ("text", "message"),
+    [("ADD BEEF", "either way"), ("a = 10000", "s:1"), ("", "no labels")],
 )
 def test_a_doubtful_symbol_file_is_refused(text, message):
     Path("s").write_text(text)
