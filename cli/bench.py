@@ -1,7 +1,8 @@
-"""run cocotb tests, ours or your own, on the console, a chip or your own Verilog"""
+"""run cocotb tests, ours or your own, on a console, a chip, your design or your Verilog"""
 
 import argparse
 import importlib.util
+import pickle
 import re
 import shutil
 import tempfile
@@ -10,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from studio2.files.reading import read_limited
 from studio2.files.writing import Outputs
-from studio2.hdl.spec import CONSOLES, DEFAULT_CONSOLE
 from studio2.sim import SimulationError
-from studio2.sim.bench.card import card_rom
-from studio2.sim.bench.tops import EXPORTS, PARTS, SIMULATORS, verilog_of
+from studio2.sim.bench.environment import CLOCKS_VARIABLE, DEFAULT_CLOCKS, SYMBOLS_VARIABLE
+from studio2.sim.bench.tops import EXPORTS, PARTS, SIMULATORS
 
-from .arguments import UsageError, add_cartridge_option, add_system_rom, check_slot, console, roms
+from .arguments import UsageError, add_cartridge_option, add_design, add_system_rom, count
+from .bench_targets import check_options, choose_targets
 from .messages import say
 
 if TYPE_CHECKING:
@@ -40,8 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        help="a file of your own design, in place of ours; repeat it for more; "
-        "with no FILE.py, it must be an 1802 with our pins",
+        help="a file of your own Verilog, to test or for the Instances in --design; repeat it for "
+        "more; with no FILE.py, --top must be an export or an 1802 with our pins",
+    )
+    add(
+        "--clocks",
+        metavar="N",
+        type=count,
+        help="with no FILE.py, how long your design or program is compared with the reference "
+        f"CPU (default: {DEFAULT_CLOCKS})",
     )
     add(
         "--simulator",
@@ -61,38 +69,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_cartridge_option(parser)
     add_system_rom(parser)
+    add_design(parser)
 
 
 def main(arguments: argparse.Namespace) -> None:
     from studio2.sim.bench import runner
 
-    tops, module = _choose_tops(arguments), arguments.file and _module_name(arguments.file)
-    for path in arguments.verilog:
-        read_limited(path, _LARGEST_FILE, "Verilog file")
+    check_options(arguments)
+    module = arguments.file and _module_name(arguments.file)
+    verilog = "\n".join(
+        read_limited(path, _LARGEST_FILE, "Verilog file").decode(errors="replace")
+        for path in arguments.verilog
+    )
     runner.check_tools(arguments.simulator)
     seed = runner.choose_seed()
 
     passed = failed = 0
-    for top, kind in tops:
-        # Our system ROM does not run on the Visicom, and no game shows every colour.
-        shows_card = kind != DEFAULT_CONSOLE and not arguments.file
-        system_rom, pages = (card_rom(), {}) if shows_card else roms(arguments)
+    for target in choose_targets(arguments, verilog):
         with tempfile.TemporaryDirectory(prefix="studio2-") as name:
+            folder, variables = Path(name), dict(target.variables)
             sources = [path.absolute() for path in arguments.verilog]
-            if not sources:
-                sources = [Path(name, f"{top}.v")]
-                sources[0].write_text(verilog_of(top, system_rom, pages, kind))
-            ours = "lockstep" if arguments.verilog else "colour_consoles" if shows_card else top
+            if target.verilog is not None:
+                sources.append(folder / "export.v")
+                sources[-1].write_text(target.verilog, "utf-8")
+            if target.symbols:
+                (symbols := folder / "symbols.pickle").write_bytes(pickle.dumps(target.symbols))
+                variables[SYMBOLS_VARIABLE] = str(symbols)
+            if arguments.clocks:
+                variables[CLOCKS_VARIABLE] = str(arguments.clocks)
             job = runner.Job(
-                top=top,
+                top=target.top,
                 sources=sources,
-                module=module or f"{_SUITE}.{ours}",
-                search=arguments.file and arguments.file.absolute().parent,
+                module=module or f"{_SUITE}.{target.suite}",
+                test_folder=arguments.file and arguments.file.absolute().parent,
                 simulator=arguments.simulator,
-                folder=Path(name),
+                folder=folder,
                 seed=seed,
+                variables=variables,
             )
-            results = _run(job, top if kind == DEFAULT_CONSOLE else kind, arguments)
+            results = _run(job, target.name, arguments)
         passed, failed = passed + results.passed, failed + len(results.failures)
     if failed:
         raise SimulationError(
@@ -101,37 +116,12 @@ def main(arguments: argparse.Namespace) -> None:
     say(f"{passed} {'test' if passed == 1 else 'tests'} passed")
 
 
-def _choose_tops(arguments: argparse.Namespace) -> list[tuple[str, str]]:
-    """Each with its console, which only the top `console` heeds."""
-    top, ours = arguments.top, EXPORTS + PARTS
-    if arguments.verilog and not re.fullmatch(r"[A-Za-z_]\w*", top or "", re.ASCII):
-        raise UsageError("--verilog needs --top; give the name of your top module")
-    if not arguments.verilog and top not in (None, *ours):
-        raise UsageError(f"there is no top {top[:40]!r}; use {', '.join(ours)}, or add --verilog")
-    is_console = not arguments.verilog and top in (None, "console")
-    if arguments.console and not is_console:
-        what = "your own Verilog" if arguments.verilog else top
-        raise UsageError(f"--console chooses our top `console`, not {what}; leave it out")
-    if (arguments.cartridge or arguments.system_rom) and not (arguments.file and is_console):
-        raise UsageError(
-            "--cartridge and --system-rom are for your own FILE.py on the console; leave them out"
-        )
-    check_slot(arguments)
-    if top or arguments.file or arguments.console:
-        return [(top or "console", console(arguments))]
-    return [
-        (top, kind)
-        for top in ours
-        for kind in (CONSOLES if top == "console" else [DEFAULT_CONSOLE])
-    ]
-
-
 def _module_name(path: Path) -> str:
     """cocotb imports tests by name. Some mistakes are better found here than in its log."""
     source = read_limited(path, _LARGEST_FILE, "file of tests")
     if path.suffix != ".py" or not re.fullmatch(r"[\w-]+", path.stem):
         raise UsageError(f"cocotb cannot import {path}; give it a name like bench_keys.py")
-    if _is_taken(path):
+    if _shadows_module(path):
         raise UsageError(f"there is a Python module called {path.stem} already; rename {path}")
     try:
         compile(source, str(path), "exec", dont_inherit=True)
@@ -141,7 +131,7 @@ def _module_name(path: Path) -> str:
     return path.stem
 
 
-def _is_taken(path: Path) -> bool:
+def _shadows_module(path: Path) -> bool:
     try:
         spec = importlib.util.find_spec(path.stem)
     except ValueError:  # a module that is loaded but has no spec, such as __main__
@@ -177,6 +167,6 @@ def _run(job: "Job", name: str, arguments: argparse.Namespace) -> "Results":
             shutil.copyfileobj(recorded, outputs.open(path))
             if file := open_layout(outputs, path):
                 time = results.failures[0].time if results.failures else 0
-                file.write(layout(path, job.top, job.sources, time))
+                file.write(layout(path, job.top, job.sources, time, results.period))
         say(f"Wrote {path}, with a layout for GTKWave")
     return results

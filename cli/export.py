@@ -13,17 +13,16 @@ from .arguments import (
     add_cartridge_option,
     add_design,
     add_system_rom,
-    check_slot,
     console,
     output,
     rom_suffix,
-    roms,
 )
 from .board_link import board_console
+from .verilog_config import CONTENT_OPTIONS, refuse_options, verilog_config
 
 _ROMS = ("system", *GAMES)
-_WITH_ROMS = ("console", "board")
-_GATEWARE = (*_WITH_ROMS, "cdp1802", "cdp1861", "cdp1864")
+_CHIPS = ("cdp1802", "cdp1861", "cdp1864")
+_GATEWARE = ("console", "board", *_CHIPS)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,16 +52,13 @@ def main(arguments: argparse.Namespace) -> None:
         raise UsageError("give a NAME or --design to export; see `studio2 export --help`")
     if arguments.design is not None and name not in (None, "console"):
         raise UsageError(f"--design takes the console's place; leave out {name}")
-    if (name not in _WITH_ROMS or arguments.design) and (
-        arguments.cartridge or arguments.system_rom
-    ):
-        raise UsageError(
-            "--cartridge and --system-rom apply to `export console` and `export board` only, "
-            "without --design; leave them out"
-        )
-    if arguments.console and (arguments.design or name not in _ROMS + _WITH_ROMS):
-        raise UsageError("a chip or a design is the same for every console; leave out --console")
-    check_slot(arguments)
+    refuse_options(arguments, "an export, which holds no labels", "symbols")
+    if name == "board":
+        refuse_options(arguments, "`export board`", "load")
+    elif name in _ROMS:
+        refuse_options(arguments, f"the ROM {name}", *CONTENT_OPTIONS)
+    elif name in _CHIPS:
+        refuse_options(arguments, "a chip", "console", *CONTENT_OPTIONS)
 
     if name not in _ROMS and path.suffix.lower() in (".st2", ".bin", ".rom", ".hex"):
         raise UsageError(
@@ -82,18 +78,13 @@ def _rom(arguments: argparse.Namespace) -> bytes:
 
 def _verilog(arguments: argparse.Namespace) -> str:
     # Amaranth is slow to import.
-    from studio2.sim.export.verilog import (
-        board_verilog,
-        chip_verilog,
-        console_verilog,
-        design_verilog,
-    )
+    from studio2.sim.export.design import EXPORT_PLATFORM
+    from studio2.sim.export.verilog import export_board, export_chip, export_machine
 
-    if arguments.design is not None:
-        return design_verilog(arguments.design, arguments.name)
-    if arguments.name not in _WITH_ROMS:
-        return chip_verilog(arguments.name)
+    if arguments.name in _CHIPS:
+        return export_chip(arguments.name).verilog
     if arguments.name == "board":
-        held = board_console(arguments)
-        return board_verilog(*roms(arguments), held)
-    return console_verilog(*roms(arguments), console(arguments))
+        board_console(arguments)  # which says if no board can hold it
+        return export_board(verilog_config(arguments, EXPORT_PLATFORM)).verilog
+    config = verilog_config(arguments, EXPORT_PLATFORM)
+    return export_machine(config, arguments.name or config.design.name).verilog

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cocotb.triggers import Event, First, Timer
+from cocotb.triggers import Event, First
 
 from studio2.hdl import StateCode
 from studio2.hdl.spec import CYCLE_CLOCKS
 
 from .clocking import Bench
-from .pins import Pins
+from .pins import CpuPins
 
-_PATIENCE = 8 * CYCLE_CLOCKS
+# How long to wait for a TPB, in clocks. A machine may give its CPU wait states or a slower clock.
+_CHIP_TIMEOUT, _MACHINE_TIMEOUT = 8 * CYCLE_CLOCKS, 4096
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,22 +38,24 @@ class Cycle:
 
 
 class BusMonitor:
-    """It only watches. `cpu` is the CPU's path in the design: "cpu" in the console.
+    """It only watches. `cpu` is the CPU's path in the design, which an export knows itself.
 
     It goes by TPA and TPB, not by counting clocks, and skips clocks that `ce` or Pause stops.
     """
 
     def __init__(self, bench: Bench, cpu: str = "") -> None:
         self.last: Cycle | None = None
-        self._bench, self._pins, self._ended = bench, Pins(bench, cpu), Event()
+        cpu = cpu or bench.metadata.cpu or ""
+        self.bench, self.pins, self._ended = bench, CpuPins(bench, cpu), Event()
+        self._timeout = _MACHINE_TIMEOUT if cpu else _CHIP_TIMEOUT
         self._listeners: list[Callable[[Cycle], object]] = []
         #: Called in each clock of a reset.
-        self._reset_listeners: list[Callable[[], object]] = []
-        self._has_reset_port = hasattr(bench.dut, "rst")
+        self.reset_listeners: list[Callable[[], object]] = []
+        self._has_reset_port = "rst" in bench.metadata.resets
         self._page, self._flags = (0, 0), 0
         self._requests = [False] * 3
         self._reads = self._writes = self._had_tpb = False
-        bench._each_clock(self._watch)
+        bench.on_each_clock(self._sample_pins)
 
     def add_listener(self, listener: Callable[[Cycle], object]) -> None:
         """It is called with each cycle from now on."""
@@ -62,10 +65,10 @@ class BusMonitor:
         """Waits for so many cycles to end, and returns the last."""
         for _ in range(count):
             self._ended.clear()
-            limit = Timer(_PATIENCE * self._bench._period, "ns")
+            limit = self.bench.timeout(self._timeout)
             if await First(self._ended.wait(), limit) is limit:
-                raise self._bench._failure(f"the CPU has given no TPB in {_PATIENCE} clocks")
-            await self._bench.run(1)
+                raise self.bench.failure(f"the CPU has given no TPB in {self._timeout} clocks")
+            await self.bench.run(1)
         if self.last is None:
             raise ValueError("no cycle has ended yet; wait for at least one")
         return self.last
@@ -75,17 +78,17 @@ class BusMonitor:
         for _ in range(cycles):
             if condition(cycle := await self.cycles()):
                 return cycle
-        raise self._bench._failure(f"no such cycle came in {cycles}")
+        raise self.bench.failure(f"no such cycle came in {cycles}")
 
-    def _watch(self) -> None:
-        pins = self._pins
+    def _sample_pins(self) -> None:
+        pins = self.pins
         runs, waits = pins["clear_n"], not pins["wait_n"]
-        is_reset = self._has_reset_port and self._bench.read("rst")
+        is_reset = self._has_reset_port and self.bench.read("rst")
         if not is_reset and (not pins.is_enabled or (runs and waits)):
             return
         if is_reset or not (runs or waits):
             self._reads = self._writes = self._had_tpb = False
-            for listener in self._reset_listeners:
+            for listener in self.reset_listeners:
                 listener()
             return
 
@@ -97,16 +100,16 @@ class BusMonitor:
         self._reads |= not pins["mrd_n"]
         self._writes |= not pins["mwr_n"]
         if self._had_tpb:
-            self._finish()
+            self._end_cycle()
         self._requests = [not pins[name] for name in ("dma_in_n", "dma_out_n", "int_n")]
 
-    def _finish(self) -> None:
-        pins = self._pins
+    def _end_cycle(self) -> None:
+        pins = self.pins
         (low, unknown_low), (page, unknown_page) = pins.byte("ma"), self._page
         (data, unknown_data), (dma_in, dma_out, interrupt) = pins.bus(), self._requests
         self.last = cycle = Cycle(
             number=self.last.number + 1 if self.last else 0,
-            clock=self._bench.clock,
+            clock=self.bench.clock,
             state=StateCode(pins["sc"]),
             address=page << 8 | low,
             data=data,

@@ -1,4 +1,4 @@
-"""Fingers on the console's two keypads, and on CLEAR."""
+"""Presses the keys of a machine's two keypads, and CLEAR."""
 
 from studio2.hdl.spec import PAD_KEYS
 
@@ -30,4 +30,6 @@ class Keypads:
     def _drive(self) -> None:
         rest, keys_a = divmod(key_bits(self._down), 1 << PAD_KEYS)
         clear, keys_b = divmod(rest, 1 << PAD_KEYS)
-        self._bench.drive(keys_a=keys_a, keys_b=keys_b, clear=clear)
+        levels, dut = {"keys_a": keys_a, "keys_b": keys_b, "clear": clear}, self._bench.dut
+        # A design may lack some of the ports. Only a press of one of their keys is a mistake.
+        self._bench.drive(**{port: n for port, n in levels.items() if n or hasattr(dut, port)})

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from vcd.gtkw import GTKWSave
 
-from ..trace.layout import with_checksum
-from .timing import period
+from studio2.hdl.spec import CLOCK_HZ
 
-_PICOSECONDS = 1000  # the waveform's unit, in a nanosecond
+from ..export.metadata import exports_in
+from ..trace.layout import with_checksum
+from .timing import period_ps
+
 _CLOCKS_BEFORE = 24
-_PERIOD = period()  # the consoles differ too little to change the view
 _DIRECTION = r"\b(?:input|output|inout)\b"
 _PORT = re.compile(
     rf"{_DIRECTION}(?:\s+(?:wire|reg|logic|signed)\b)*\s*"
@@ -23,17 +24,23 @@ _PORT = re.compile(
 _IGNORED = re.compile(r"//[^\n]*|/\*.*?\*/|\b(function|task)\b.*?\bend\1\b", re.DOTALL)
 
 
-def layout(waveform: Path, top: str, sources: Iterable[Path], time: int) -> bytes:
-    """Shows the top module's ports, and in the console the CPU's, just before `time`."""
+def layout(
+    waveform: Path, top: str, sources: Iterable[Path], time: int, period: int | None
+) -> bytes:
+    """Shows the top module's ports, and those of its CPU, just before `time` in picoseconds."""
+    period = period or period_ps(CLOCK_HZ)
     text = _IGNORED.sub("", "\n".join(path.read_text(errors="replace") for path in sources))
     save = GTKWSave(output := io.StringIO())
-    if waveform.name.isprintable():
-        save.dumpfile(waveform.name, abspath=False)
-    save.timestart(max(0, time - _CLOCKS_BEFORE * _PERIOD) * _PICOSECONDS)
+    if str(waveform := waveform.absolute()).isprintable():
+        # Given both, GTKWave finds the waveform from any folder, and after the two have moved.
+        save.dumpfile(str(waveform))
+        save.savefile(str(waveform.with_suffix(".gtkw")))
+    save.timestart(max(0, time - _CLOCKS_BEFORE * period))
     save.size(1600, 1000)
-    save.zoom_markers(-math.log2(6 * _PERIOD * _PICOSECONDS), time * _PICOSECONDS)
+    save.zoom_markers(-math.log2(6 * period), time)
     save.signals_width(260)
-    for module in (top, f"{top}.cpu"):
+    export = exports_in(text).get(top)
+    for module in (top, f"{top}.{(export and export.cpu) or 'cpu'}"):
         found = re.search(
             rf"\bmodule\s+\\?{re.escape(module)}(?![\w.])(.*?)\bendmodule", text, re.DOTALL
         )

@@ -1,11 +1,11 @@
-"""A listener on the speaker pin."""
+"""Measures the tones on the speaker pin."""
 
 import itertools
 
 from .clocking import Bench
 
 _SILENCE_MS = 5  # without a pulse; the 1864's lowest tone is low for 4.7
-_GLANCE = 64  # clocks
+_POLL_CLOCKS = 64  # clocks
 
 
 class Loudspeaker:
@@ -16,7 +16,7 @@ class Loudspeaker:
         self._bench, self._hz = bench, bench.spec.clock_hz
         self._silence = self._hz * _SILENCE_MS // 1000
         self._rose: int | None = None
-        bench._each_change(bench._either("speaker", "aud"), self._hear)
+        bench.on_each_change(bench.first_port("speaker", "aud"), self._on_speaker)
 
     @property
     def is_sounding(self) -> bool:
@@ -42,14 +42,14 @@ class Loudspeaker:
         while self.is_sounding or not has_sounded:
             if bench.clock >= limit:
                 outcome = "did not end" if has_sounded else "began"
-                raise bench._failure(
+                raise bench.failure(
                     f"{'the' if has_sounded else 'no'} tone {outcome} in {frames} frames"
                 )
             has_sounded |= self.is_sounding
-            await bench.run(_GLANCE)
+            await bench.run(_POLL_CLOCKS)
         return self.tones[-1]
 
-    def _hear(self, clock: int, level: int) -> None:
+    def _on_speaker(self, clock: int, level: int) -> None:
         if self._rose is not None:
             self.pulses.append(range(self._rose, clock))
         self._rose = clock if level else None

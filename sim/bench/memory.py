@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Mapping
 from studio2.hdl.spec import OPEN_BUS
 
 from .clocking import Bench
-from .pins import Pins
+from .pins import CpuPins
 
 _SIZE = 0x10000
 
@@ -33,13 +33,13 @@ class Memory:
             if not 0 <= address < _SIZE:
                 raise ValueError(f"memory ends at FFFF, so it cannot hold {address:X}")
             self.data[address] = byte
-        self._bench, self._pins = bench, Pins(bench)
+        self._bench, self._pins = bench, CpuPins(bench)
         self._read_only, self._inputs = read_only, inputs
         self._page = 0
         self._input: int | None = None
-        bench._each_clock(self._answer)
+        bench.on_each_clock(self._respond)
 
-    def _answer(self) -> None:
+    def _respond(self) -> None:
         pins = self._pins
         low, _ = pins.byte("ma")
         if pins["tpa"]:

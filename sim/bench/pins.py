@@ -10,17 +10,19 @@ _KNOWN_BITS = str.maketrans("UXZWLH-uxzw", "00000100000")
 _UNKNOWN_BITS = str.maketrans("01LHUXZW-uxzw", "0000111111111")
 
 
-class Pins:
+class CpuPins:
     """`path` is that of the CPU in the design, such as "cpu"; for the top module it is empty."""
 
     def __init__(self, bench: Bench, path: str = "") -> None:
         self._bench, self._prefix = bench, f"{path}." if path else ""
-        self._has_enable = hasattr(bench.dut, "ce")
-        self._ports = {name: bench._port(self._prefix + name) for name in _NAMES}
+        self._has_enable = hasattr(bench.dut, "ce") and (
+            "ce" in bench.metadata.inputs or not bench.metadata.cpu  # or it is only a wire inside
+        )
+        self._ports = {name: bench.handle(self._prefix + name) for name in _NAMES}
 
     def __getitem__(self, name: str) -> int:
         """A pin that must be 0 or 1."""
-        return self._bench._value(self._prefix + name, self._ports[name])
+        return self._bench.known_value(self._prefix + name, self._ports[name])
 
     def byte(self, name: str) -> tuple[int, int]:
         """The bits that are 1, and those that are neither 0 nor 1."""

@@ -16,7 +16,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ..errors import SimulationError
-from .timing import STARTS_VARIABLE, moment
+from .environment import STARTS_VARIABLE
+from .timing import PS_PER_NS, describe_clock
 from .tops import SIMULATORS
 
 _LONGEST_MESSAGE = 300
@@ -25,12 +26,13 @@ _LONGEST_MESSAGE = 300
 class Failure(NamedTuple):
     test: str
     message: str
-    time: int  #: In nanoseconds.
+    time: int  #: In picoseconds.
 
 
 class Results(NamedTuple):
     passed: int
     failures: list[Failure]
+    period: int | None = None  #: Of the clock, in picoseconds, if a test started a `Bench`.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,10 +40,11 @@ class Job:
     top: str
     sources: Sequence[Path]
     module: str  #: The tests' importable name.
-    search: Path | None  #: A folder to look in for it, after Python's own.
+    test_folder: Path | None  #: A folder to look in for it, after Python's own.
     simulator: str
     folder: Path  #: For all that the simulator writes.
     seed: int
+    variables: Mapping[str, str]  #: For the kit, from environment.py.
 
     @property
     def waveform(self) -> Path:
@@ -77,7 +80,7 @@ def run(job: Job, *, waves: bool, quietly: bool = False) -> Results:
     starts.write_text("")
     # Verilator stops at a warning, and someone else's design may have some.
     flags = ["-Wno-fatal", "--trace-depth", "3"] if job.simulator == "verilator" else []
-    with _environment(job.search):
+    with _environment(job.test_folder, {**job.variables, STARTS_VARIABLE: str(starts)}):
         try:
             runner.build(
                 sources=job.sources,
@@ -91,7 +94,7 @@ def run(job: Job, *, waves: bool, quietly: bool = False) -> Results:
                 log_file=log,
             )
         except (RuntimeError, ValueError, OSError) as error:
-            raise SimulationError(_why_not_built(job, log, error)) from None
+            raise SimulationError(_build_failure_message(job, log, error)) from None
         sys.stdout.flush()
         with contextlib.suppress(RuntimeError, SystemExit):  # the results say more
             runner.test(
@@ -101,7 +104,6 @@ def run(job: Job, *, waves: bool, quietly: bool = False) -> Results:
                 # The tests' own files, and those of `$readmemh`, are where the user is.
                 test_dir=Path.cwd(),
                 test_args=["--trace-file", str(job.waveform)] * (job.simulator == "verilator"),
-                extra_env={STARTS_VARIABLE: str(starts)},
                 results_xml=str(results),
                 waves=waves,
                 log_file=job.folder / "test.log" if quietly else None,
@@ -111,11 +113,12 @@ def run(job: Job, *, waves: bool, quietly: bool = False) -> Results:
 
 
 @contextlib.contextmanager
-def _environment(search: Path | None) -> Iterator[None]:
+def _environment(search: Path | None, added: Mapping[str, str]) -> Iterator[None]:
     """cocotb gives the tests our `sys.path`, and Verilator's makefile takes our variables."""
     path, variables = sys.path[:], dict(os.environ)
     sys.path[:] = [*filter(None, path), *([str(search)] if search else [])]
     os.environ.pop("WAVES", None)
+    os.environ.update(added)
     # Its makefile may name another Python, which our path would break; and conda's names conda's
     # compiler, even where that is not installed.
     python = shlex.quote(sys.executable).replace(" ", "\\ ")
@@ -129,9 +132,9 @@ def _environment(search: Path | None) -> Iterator[None]:
         os.environ.update(variables)
 
 
-def _why_not_built(job: Job, log: Path, error: Exception) -> str:
-    said = log.read_text(errors="replace").splitlines() if log.exists() else []
-    cause = next((line for line in said if re.search("error", line, re.IGNORECASE)), str(error))
+def _build_failure_message(job: Job, log: Path, error: Exception) -> str:
+    lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+    cause = next((line for line in lines if re.search("error", line, re.IGNORECASE)), str(error))
     cause = cause[:_LONGEST_MESSAGE]
     return f"{job.simulator} cannot build {job.top}: {cause}; check the Verilog and --top"
 
@@ -150,17 +153,24 @@ def _read_results(path: Path, starts: Mapping[int, int]) -> Results:
             failures.append(_failure(case.get("name", ""), faults[0], times, starts))
         elif case.find("skipped") is None:
             passed += 1
-    return Results(passed, failures)
+    return Results(passed, failures, next(iter(starts.values()), None))
 
 
 def _failure(
     test: str, fault: ElementTree.Element, times: Mapping[str, str], starts: Mapping[int, int]
 ) -> Failure:
-    begin, end = (round(float(times.get(f"sim_time_{edge}", 0))) for edge in ("start", "stop"))
+    begin, end = (
+        round(float(times.get(f"sim_time_{edge}", 0)) * PS_PER_NS) for edge in ("start", "stop")
+    )
     first_line = (fault.get("message") or fault.get("type") or "it failed").splitlines()[0]
     message = first_line[:_LONGEST_MESSAGE]
     if not message.startswith("clock "):  # the kit's own say when
-        zero = max((start for start in starts if begin <= start <= end), default=None)
-        when = f"{end} ns" if zero is None else moment((end - zero) // starts[zero])
+        # With no reset, clock 0 begins half a period before its test does.
+        zero = max((at for at in starts if begin - starts[at] * 3 // 4 < at <= end), default=None)
+        when = (
+            f"{end // PS_PER_NS} ns"
+            if zero is None
+            else describe_clock((end - zero) // starts[zero])
+        )
         message = f"{when}: {message}"
     return Failure(test, message, end)

@@ -8,7 +8,7 @@ from . import reference
 from .bus import BusMonitor, Cycle
 from .reference import STATE_CODES, Inputs, Processor
 
-_GUESSES = 8
+_MODEL_COUNT = 8
 _MARK = 0x79
 _FIRST_CYCLE = 9  # the clock in which it begins
 
@@ -22,61 +22,63 @@ class Scoreboard:
 
     def __init__(self, monitor: BusMonitor) -> None:
         self.cycles = 0  #: How many have been compared.
-        self._monitor, self._models = monitor, [Processor() for _ in range(_GUESSES)]
-        chance = random.Random(0)
-        for number, model in enumerate(self._models):
+        self._monitor, self.models = monitor, [Processor() for _ in range(_MODEL_COUNT)]
+        generator = random.Random(0)
+        for number, model in enumerate(self.models):
             # The first has all zeros, and the second all ones.
             *model.r, d, t, df = (
-                chance.getrandbits(16) if number > 1 else 0xFFFF * number for _ in range(19)
+                generator.getrandbits(16) if number > 1 else 0xFFFF * number for _ in range(19)
             )
             model.d, model.t, model.df = d & 0xFF, t & 0xFF, df & 1
         self._runs: list[reference.Run] = []
-        self._expected: list[reference.Cycle] = []
+        self.expected: list[reference.Cycle] = []
         self._instruction = "before the first instruction"
-        if monitor._bench.clock > _FIRST_CYCLE:
+        if monitor.bench.clock > _FIRST_CYCLE:
             raise ValueError(
                 "the CPU has already started; make the Scoreboard straight after the reset"
             )
         monitor.add_listener(self._check)
-        monitor._reset_listeners.append(self._reset)
+        monitor.reset_listeners.append(self._reset)
 
     def _reset(self) -> None:
-        if self._expected and (self._expected[0].state == "int" or self._models[0].opcode == _MARK):
+        if self.expected and (self.expected[0].state == "int" or self.models[0].opcode == _MARK):
             # The datasheet does not say how early in its cycle T changes.
-            for number, model in enumerate(self._models):
+            for number, model in enumerate(self.models):
                 model.t = number % 2 * 0xFF
-        for model in self._models:
+        for model in self.models:
             model.reset()
-        self._runs, self._expected, self._instruction = [], [], "before the first instruction"
+        self._runs, self.expected, self._instruction = [], [], "before the first instruction"
 
     def _check(self, cycle: Cycle) -> None:
         if not self._runs and not self._start(cycle):
             return
-        if cycle.state == StateCode.FETCH and self._expected[0].state == "fetch":
+        if cycle.state == StateCode.FETCH and self.expected[0].state == "fetch":
             self._instruction = f"opcode {cycle.data:02X} from {cycle.address:04X}"
+            if label := self._monitor.bench.symbols.owner(cycle.address):
+                self._instruction += f" in {label}"
         if faults := self._differences(cycle):
-            place = f"bus cycle {cycle.number} ({self._expected[0].state}, {self._instruction})"
-            raise self._monitor._bench._failure(f"{place}: {'; '.join(faults)}")
+            place = f"bus cycle {cycle.number} ({self.expected[0].state}, {self._instruction})"
+            raise self._monitor.bench.failure(f"{place}: {'; '.join(faults)}")
         self.cycles += 1
         seen = Inputs(cycle.data, cycle.flags, cycle.dma_in, cycle.dma_out, cycle.interrupt)
-        self._expected = [run.send(seen) for run in self._runs]
+        self.expected = [run.send(seen) for run in self._runs]
 
     def _start(self, first: Cycle) -> bool:
         """Returns false for the initialisation cycle, in which a CPU may or may not give a TPB."""
-        is_loading = not self._monitor._pins["clear_n"]
+        is_loading = not self._monitor.pins["clear_n"]
         is_initialising = first.state == StateCode.EXECUTE and not first.reads
         is_dma = first.state == StateCode.DMA
         requests = (
             (first.dma_in, first.dma_out) if is_initialising else (is_dma and first.writes, is_dma)
         )
-        self._runs = [model.run(is_loading) for model in self._models]
+        self._runs = [model.run(is_loading) for model in self.models]
         for run in self._runs:
             next(run)
-        self._expected = [run.send(Inputs(0, 0, *requests, False)) for run in self._runs]
+        self.expected = [run.send(Inputs(0, 0, *requests, False)) for run in self._runs]
         return not is_initialising
 
     def _differences(self, cycle: Cycle) -> list[str]:
-        expected, models = self._expected, self._models
+        expected, models = self.expected, self.models
         first = expected[0]
         if first.state == "fetch" and len({each.address for each in expected}) > 1:
             return [
@@ -101,13 +103,13 @@ class Scoreboard:
 
         faults = []
         for name, (seen, unknown, wanted) in fields.items():
-            doubtful = 0
+            undetermined = 0
             for other in wanted:
-                doubtful |= other ^ wanted[0]
-            if unknown & ~doubtful:
+                undetermined |= other ^ wanted[0]
+            if unknown & ~undetermined:
                 faults.append(f"{name} has X or Z bits, and should be {wanted[0]:X}")
-            elif (seen ^ wanted[0]) & ~doubtful:
+            elif (seen ^ wanted[0]) & ~undetermined:
                 faults.append(
-                    f"{name} is {seen:X}, not {wanted[0] & ~doubtful | seen & doubtful:X}"
+                    f"{name} is {seen:X}, not {wanted[0] & ~undetermined | seen & undetermined:X}"
                 )
         return faults

@@ -4,14 +4,14 @@ import functools
 from collections.abc import Callable
 
 import cocotb
-from cocotb.triggers import Event, First, Timer
+from cocotb.triggers import Event, First
 
 from studio2.hdl.spec import BROAD_PULSE, PIXEL_CLOCKS, SYNC_LOST
 
 from ..picture import WIDTH, Picture
 from .clocking import Bench
 
-_ON_THE_1864 = {"background_n": "bckgnd_n"}
+_CDP1864_PIN_NAMES = {"background_n": "bckgnd_n"}
 
 
 class Television:
@@ -25,24 +25,27 @@ class Television:
         self._bench, self._raster, self._ended = bench, bench.spec.raster, Event()
         #: The last whole one; every pin is low in it before the first.
         self.picture = Picture(bytes(self._raster.picture_bytes), self._raster)
-        pins = [bench._either(pin, _ON_THE_1864.get(pin, pin)) for pin in self._raster.pixel_ports]
+        pins = [
+            bench.first_port(pin, _CDP1864_PIN_NAMES.get(pin, pin))
+            for pin in self._raster.pixel_ports
+        ]
         self._planes = {pin: [0] * len(self._raster.picture_lines) for pin in pins}
         self._high_since: dict[str, int] = {}
         self._line, self._line_start, self._frame_start = 0, bench.clock, bench.clock
         self._in_vertical_sync = False
-        self._sync = bench._either("sync_n", "comp_sync_n", "csync_n")
+        self._sync = bench.first_port("sync_n", "comp_sync_n", "csync_n")
         for pin in pins:
-            bench._each_change(pin, functools.partial(self._see_video, pin), glitches=True)
-        bench._each_change(self._sync, self._see_sync)
+            bench.on_each_change(pin, functools.partial(self._on_video, pin), glitches=True)
+        bench.on_each_change(self._sync, self._on_sync)
 
     async def frames(self, count: int = 1) -> Picture:
         """Waits for so many frames to end, and returns the last picture."""
-        patience = 2 * self._raster.frame_clocks
+        timeout = 2 * self._raster.frame_clocks
         for _ in range(count):
             self._ended.clear()
-            limit = Timer(patience * self._bench._period, "ns")
+            limit = self._bench.timeout(timeout)
             if await First(self._ended.wait(), limit) is limit:
-                raise self._bench._failure(f"no frame has ended in {patience} clocks")
+                raise self._bench.failure(f"no frame has ended in {timeout} clocks")
         return self.picture
 
     async def until(self, condition: Callable[[Picture], object], *, frames: int) -> Picture:
@@ -50,9 +53,9 @@ class Television:
         for _ in range(frames):
             if condition(await self.frames()):
                 return self.picture
-        raise self._bench._failure(f"no such picture in {frames} frames; the last:\n{self.picture}")
+        raise self._bench.failure(f"no such picture in {frames} frames; the last:\n{self.picture}")
 
-    def _see_video(self, pin: str, clock: int, level: int) -> None:
+    def _on_video(self, pin: str, clock: int, level: int) -> None:
         if pin in self._high_since:
             self._paint(pin, clock)
             del self._high_since[pin]
@@ -81,7 +84,7 @@ class Television:
             self._raster,
         )
 
-    def _see_sync(self, clock: int, level: int) -> None:
+    def _on_sync(self, clock: int, level: int) -> None:
         if level:
             self._in_vertical_sync &= clock - self._line_start >= BROAD_PULSE
             return
@@ -93,7 +96,7 @@ class Television:
 
     async def _measure_pulse(self, start: int) -> None:
         bench = self._bench
-        await bench._reach(start + BROAD_PULSE - 1, bench._period // 2)
+        await bench.wait_for_middle(start + BROAD_PULSE - 1)
         if self._line_start != start or bench.read(self._sync):
             return
         # The last broad pulse runs into the next line's, which so has no edge to count.

@@ -2,7 +2,7 @@
 """What `studio2 bench` offers: simulators, and designs that each have a bench in `suite/`."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,18 +28,17 @@ DIVISOR = 25
 TAG = b"tag!"
 
 
-def verilog_of(top: str, system_rom: bytes, cartridge: Mapping[int, bytes], console: str) -> str:
+def part_verilog(top: str) -> str:
+    """Of any top but the console."""
     from studio2.hdl.board import key_scanner
     from studio2.hdl.board.link import command_receiver, uart
     from studio2.hdl.board.video import scanout, tmds
     from studio2.hdl.consoles import beeper, keypads, memory_map
 
-    from ..export.verilog import chip_verilog, console_verilog, to_verilog
+    from ..export.verilog import export_chip, export_component
 
-    if top == "console":
-        return console_verilog(system_rom, cartridge, console)
     if top in EXPORTS:
-        return chip_verilog(top)
+        return export_chip(top).verilog
     parts: dict[str, Callable[[], Component]] = {
         "keypads": keypads.Keypads,
         "memory_map": lambda: memory_map.MemoryMap(ROM),
@@ -51,4 +50,4 @@ def verilog_of(top: str, system_rom: bytes, cartridge: Mapping[int, bytes], cons
         "monitor": scanout.MonoScanout,
         "tmds": tmds.TmdsEncoder,
     }
-    return to_verilog(parts[top](), top)
+    return export_component(parts[top](), top).verilog

@@ -45,14 +45,16 @@ class Port(NamedTuple):
     name: str
     direction: str
     width: int
-    meaning: str
+    comment: str
 
 
-def header(part: object, name: str, ports: Sequence[Port], fragment: Fragment) -> str:
+def header(
+    part: object, name: str, ports: Sequence[Port], fragment: Fragment, external: Sequence[str]
+) -> str:
     """Words of ours begin each line, since tools obey comments that begin with their names."""
     column = max((len(port.name) for port in ports), default=0)
     rows = [
-        f"  {port.direction:6} {port.width:3}  {port.name:{column}}  {port.meaning}"
+        f"  {port.direction:6} {port.width:3}  {port.name:{column}}  {port.comment}"
         for port in ports
     ]
     lines = [
@@ -61,24 +63,28 @@ def header(part: object, name: str, ports: Sequence[Port], fragment: Fragment) -
         "Ports, with their widths in bits:",
         *rows,
         "",
-        *_terms(part, fragment).splitlines(),
+        *(
+            [f"It needs these modules from other files: {', '.join(external)}.", ""]
+            * bool(external)
+        ),
+        *_licence_terms(part, fragment).splitlines(),
     ]
     printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
     # A final backslash would join the next line to this one in some preprocessors.
     return "".join(f"// {line}".rstrip("\\ ") + "\n" for line in printable) + "\n"
 
 
-def _terms(part: object, fragment: Fragment) -> str:
-    if isinstance(part, Chassis | BaseSystem) and _is_ours(type(part)):
+def _licence_terms(part: object, fragment: Fragment) -> str:
+    if isinstance(part, Chassis | BaseSystem) and _is_builtin(type(part)):
         scope = (
             "The gateware and studio2's own programs are under the BSD-2-Clause licence below.\n"
             "Any other program in the ROMs keeps its owner's terms."
         )
-    elif _is_ours(type(part)):
+    elif _is_builtin(type(part)):
         scope = "SPDX-License-Identifier: BSD-2-Clause"
     else:
         scope = "This design is under its author's terms. Exporting it puts no licence on it."
-        if not (used := {kind for kind in _kinds(fragment) if _is_ours(kind)}):
+        if not (used := {kind for kind in _classes_in(fragment) if _is_builtin(kind)}):
             return scope
         public = (CDP1802, CDP1861, CDP1864, Console, Studio3)
         known = [kind.__name__ for kind in public if kind in used]
@@ -90,19 +96,19 @@ def _terms(part: object, fragment: Fragment) -> str:
     return f"{scope}\n\n{_LICENCE}"
 
 
-def _is_ours(kind: type) -> bool:
+def _is_builtin(kind: type) -> bool:
     return kind.__module__.startswith("studio2.hdl.")
 
 
-def _kinds(fragment: Any) -> Iterator[type]:
+def _classes_in(fragment: Any) -> Iterator[type]:
     """The class of everything in the hierarchy, and the classes that those derive from."""
     for origin in fragment.origins or ():
         yield from type(origin).__mro__
     for inside, *_ in fragment.subfragments:
-        yield from _kinds(inside)
+        yield from _classes_in(inside)
 
 
-def meanings(part: object) -> dict[str, str]:
+def port_comments(part: object) -> dict[str, str]:
     """The `#:` comment beside or above each port that the part's class or its bases declare."""
     found: dict[str, str] = {}
     for kind in reversed(type(part).__mro__):
@@ -110,13 +116,13 @@ def meanings(part: object) -> dict[str, str]:
             continue
         try:
             source = textwrap.dedent(inspect.getsource(kind))
-            found |= _comments(source)
+            found |= _attribute_comments(source)
         except (OSError, TypeError, SyntaxError):
             continue  # a class that was made at run time has no source to read
     return found
 
 
-def _comments(source: str) -> dict[str, str]:
+def _attribute_comments(source: str) -> dict[str, str]:
     [definition] = ast.parse(source).body
     beside, alone = dict[int, str](), dict[int, str]()
     for token in tokenize.generate_tokens(io.StringIO(source).readline):

@@ -35,10 +35,10 @@ def _zero(width: int) -> _Bits:
 def with_exact_widths(netlist: str) -> str:
     """Spells out every extension and truncation that Verilog would otherwise make silently."""
     names = (f"$exact${number}" for number in itertools.count())
-    return _CELL.sub(lambda cell: _Rewrite(names).exact(cell[1], cell[0]), netlist)
+    return _CELL.sub(lambda cell: _CellRewriter(names).exact(cell[1], cell[0]), netlist)
 
 
-class _Rewrite:
+class _CellRewriter:
     """The wires and cells that take one cell's place."""
 
     def __init__(self, names: Iterator[str]) -> None:
@@ -119,10 +119,10 @@ def without_self_copies(netlist: str) -> str:
 
     A second wire takes the original bits, and the first is then made wholly from the second.
     """
-    return re.sub(r"(?ms)^module .*?^end$", lambda found: _uncopied(found[0]), netlist)
+    return re.sub(r"(?ms)^module .*?^end$", lambda found: _split_self_copies(found[0]), netlist)
 
 
-def _uncopied(module: str) -> str:
+def _split_self_copies(module: str) -> str:
     for wire in dict.fromkeys(re.findall(r"(?m)^  connect (?:\{ )?([$\\]\S+) \[", module)):
         name = re.escape(wire)
         part = rf"{name} \[[\d:]+\]"
@@ -134,12 +134,12 @@ def _uncopied(module: str) -> str:
         kept = set(range(int(declared[1])))
         for high, low in re.findall(rf"{name} \[(\d+)(?::(\d+))?\]", copy[1]):
             kept -= set(range(int(low or high), int(high) + 1))
-        module, source = _moved(module.replace(f"{copy[0]}\n", ""), wire, "_bits")
+        module, source = _move_connections(module.replace(f"{copy[0]}\n", ""), wire, "_bits")
         targets, sources = (
             " ".join(f"{w} [{i}]" for i in sorted(kept)[::-1]) for w in (wire, source)
         )
-        copied = _renamed(copy[2], wire, source)
-        module = _connected(module, f"{{ {copy[1]} {targets} }}", f"{{{copied} {sources} }}")
+        copied = _rename_wire(copy[2], wire, source)
+        module = _add_connection(module, f"{{ {copy[1]} {targets} }}", f"{{{copied} {sources} }}")
     return module
 
 
@@ -148,12 +148,12 @@ def with_buffered_output(netlist: str, module: str, port: str) -> tuple[str, str
 
     Returns the netlist and that wire's name.
     """
-    start, end = _span(netlist, module)
-    body, inner = _moved(netlist[start:end], f"\\{port}", "_unsettled")
-    return netlist[:start] + _connected(body, f"\\{port}", inner) + netlist[end:], inner[1:]
+    start, end = _module_span(netlist, module)
+    body, inner = _move_connections(netlist[start:end], f"\\{port}", "_unsettled")
+    return netlist[:start] + _add_connection(body, f"\\{port}", inner) + netlist[end:], inner[1:]
 
 
-def _moved(module: str, wire: str, suffix: str) -> tuple[str, str]:
+def _move_connections(module: str, wire: str, suffix: str) -> tuple[str, str]:
     """Gives all of a wire's connections to a new one, and returns the module and its name."""
     new = wire + suffix
     while new in module:
@@ -167,25 +167,25 @@ def _moved(module: str, wire: str, suffix: str) -> tuple[str, str]:
     )
     # Within a cell, the first name is the cell's own port.
     connection = r"(?m)^(    connect \S+|  connect)( .*)"
-    return re.sub(connection, lambda old: old[1] + _renamed(old[2], wire, new), module), new
+    return re.sub(connection, lambda old: old[1] + _rename_wire(old[2], wire, new), module), new
 
 
-def _renamed(bits: str, old: str, new: str) -> str:
+def _rename_wire(bits: str, old: str, new: str) -> str:
     return " ".join(new if word == old else word for word in bits.split(" "))
 
 
-def _connected(module: str, target: str, source: str) -> str:
+def _add_connection(module: str, target: str, source: str) -> str:
     return f"{module.removesuffix('end')}  connect {target} {source}\nend"
 
 
 def ports_of(netlist: str, module: str) -> Iterator[tuple[str, str, int]]:
     """Each port's name, direction and width."""
-    start, end = _span(netlist, module)
+    start, end = _module_span(netlist, module)
     port = r"(?m)^ +wire (?:width (\d+) +)?(input|output|inout) \d+ +(?:signed +)?\\(\S+)$"
     for width, direction, name in re.findall(port, netlist[start:end]):
         yield name, direction, int(width or 1)
 
 
-def _span(netlist: str, module: str) -> tuple[int, int]:
+def _module_span(netlist: str, module: str) -> tuple[int, int]:
     start = netlist.index(f"\nmodule \\{module}\n")
     return start, netlist.index("\nend\n", start) + len("\nend")

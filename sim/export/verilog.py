@@ -1,78 +1,81 @@
 """The gateware as Verilog, for projects and simulators that do not use Amaranth."""
 
-from collections.abc import Mapping
+from typing import NamedTuple
 
-from amaranth.hdl import Elaboratable, EnableInserter, Fragment, Signal, Value
 from amaranth.lib import wiring
 
 from studio2.hdl import CDP1802, CDP1861, CDP1864
 from studio2.hdl.board.catalogue import SYSTEMS
-from studio2.hdl.consoles.catalogue import CLASSES
+from studio2.hdl.spec import STUDIO2, STUDIO3, MachineSpec
 
-from ..design import Design
-from ..engine.translate.amaranth_internals import PortDirection, domains_of, elaborate
-from .header import Port, header, meanings
+from ..config import RunConfig
+from ..engine.translate.amaranth_internals import elaborate, set_initial_rows
+from ..engine.translate.design_info import DesignStructure
+from ..memory_contents import loaded_memories
+from .design import EXPORT_PLATFORM, VerilogPlatform
+from .header import Port, header
+from .metadata import ExportMetadata, with_metadata
 from .rtlil import ports_of
+from .top_module import TopModule
 from .writer import write_verilog
-from .yosys import to_rtlil
+from .yosys import prepared_to_rtlil
 
-CHIPS = {"cdp1802": CDP1802, "cdp1861": CDP1861, "cdp1864": CDP1864}
+#: Each chip, and the machine whose clock and raster it is made for.
+CHIPS = {"cdp1802": (CDP1802, None), "cdp1861": (CDP1861, STUDIO2), "cdp1864": (CDP1864, STUDIO3)}
 _BOARD_HZ = 25_200_000  # only the serial port's divisor and the timeouts depend on it
-_ADDED_PORTS = {
-    "clk": "The clock.",
-    "rst": "Reset, active high.",
-    "ce": "Clock enable. Tie it high to use every clock.",
-}
 
 
-def to_verilog(part: wiring.Component, name: str, *, add_enable: bool = True) -> str:
-    """A top module with the part's ports, and `clk`, `rst` and `ce`."""
-    directions = {wiring.In: PortDirection.Input, wiring.Out: PortDirection.Output}
-    comments, ports, notes = meanings(part), {}, dict(_ADDED_PORTS)
-    for path, member, value in part.signature.flatten(part):
-        if isinstance(Value.cast(value), Signal):  # a stream that is always ready has a constant
-            port = "_".join(map(str, path))
-            ports[port] = (Value.cast(value), directions[member.flow])
-            notes[port] = comments.get(str(path[0]), "")
-    design: Elaboratable = part
-    if add_enable and "ce" not in ports:
-        ports["ce"] = (enable := Signal(name="ce"), PortDirection.Input)
-        design = EnableInserter(enable)(part)
-    fragment = Fragment.get(design, None)  # type: ignore[no-untyped-call]
-    netlist = to_rtlil(fragment, name, ports)
-    listed = [
-        Port(port, direction, width, notes.get(port, ""))
-        for port, direction, width in ports_of(netlist, name)
-    ]
-    order = {port: place for place, port in enumerate(notes)}
-    listed.sort(key=lambda port: order.get(port.name, len(order)))
-    return header(part, name, listed, fragment) + write_verilog(netlist, name)
+class Export(NamedTuple):
+    verilog: str
+    metadata: ExportMetadata
+    external_modules: list[str]  #: Those that its `Instance`s need from other files.
+    domains_without_rate: list[str]  #: Free clocks that a bench cannot start.
 
 
-def design_verilog(source: str, name: str | None) -> str:
-    """The top module is named after the design, unless `name` is given."""
-    design = Design(source)
-    with design.component() as part:
-        fragments = elaborate(part).fragments
-        domains = {(d.name, d.clk_edge) for fragment in fragments for d in domains_of(fragment)}
-    with design.component() as part:
-        # One enable cannot slow other edges and derived clocks in step.
-        return to_verilog(part, name or design.name, add_enable=domains == {("sync", "pos")})
+def export_component(
+    part: wiring.Component,
+    name: str,
+    *,
+    spec: MachineSpec | None = None,
+    contents: RunConfig | None = None,
+    platform: VerilogPlatform | None = EXPORT_PLATFORM,
+    add_enable: bool = True,
+) -> Export:
+    """A top module with the part's ports, its clocks and resets, and `ce` where that can work."""
+    structure = DesignStructure(part, elaborate(part, platform), name)
+    for memory, rows in (loaded_memories(structure, contents) if contents else {}).items():
+        set_initial_rows(structure.memories[memory], rows)
+    top = TopModule(part, structure, name, add_enable=add_enable)
+    netlist, metadata = prepared_to_rtlil(top.design), top.metadata(spec)
+    comments = top.port_comments | {
+        port: f"A clock of {hertz:,} Hz." for port, hertz in metadata.other_clocks.items()
+    }
+    ports = [Port(*port, comments.get(port[0], "")) for port in ports_of(netlist, name)]
+    order = {port: place for place, port in enumerate(comments)}
+    ports.sort(key=lambda port: order.get(port.name, len(order)))
+    verilog = header(part, name, ports, top.design.fragment, top.external_modules)
+    verilog += with_metadata(write_verilog(netlist, name), name, metadata)
+    return Export(verilog, metadata, top.external_modules, top.domains_without_rate)
 
 
-def chip_verilog(name: str) -> str:
-    return to_verilog(CHIPS[name](), name)
+def export_machine(
+    config: RunConfig, name: str, platform: VerilogPlatform | None = EXPORT_PLATFORM
+) -> Export:
+    """A console or a user's design, with what the run puts in its memories."""
+    spec = config.spec
+    with config.design.component() as part:
+        return export_component(part, name, spec=spec, contents=config, platform=platform)
 
 
-def console_verilog(
-    system_rom: bytes, cartridge: Mapping[int, bytes], console: str = "studio2"
-) -> str:
-    return to_verilog(CLASSES[console](system_rom=system_rom, cartridge=cartridge), "console")
+def export_chip(name: str) -> Export:
+    chip, spec = CHIPS[name]
+    return export_component(chip(), name, spec=spec)
 
 
-def board_verilog(
-    system_rom: bytes, cartridge: Mapping[int, bytes], console: str = "studio2"
-) -> str:
+def export_board(config: RunConfig) -> Export:
     """It makes the console's clock enable itself, and its monitor needs every clock."""
-    system = SYSTEMS[console](clock_hz=_BOARD_HZ, system_rom=system_rom, cartridge=cartridge)
-    return to_verilog(system, "board", add_enable=False)
+    roms, spec = config.roms, config.spec
+    assert roms.system_rom is not None
+    board = SYSTEMS[spec.name](clock_hz=_BOARD_HZ, system_rom=roms.system_rom, cartridge=roms.pages)
+    spec = spec._replace(clock_hz=_BOARD_HZ, frame_clocks=round(_BOARD_HZ / spec.frame_rate))
+    return export_component(board, "board", spec=spec, add_enable=False)

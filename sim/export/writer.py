@@ -12,7 +12,7 @@ from .yosys import run_yosys
 _LOWERING = ("proc", "memory_collect", "opt_clean", "hierarchy")
 
 _TIMESCALE = "`timescale 1ns / 1ps\n"
-_SETTLING = """
+_SETTLE_DEFINE = """
 // An event-driven simulator updates registers one at a time, so gates that read several of them
 // can pulse for no time at all. With STUDIO2_SETTLE, such an output waits until they are done.
 `ifdef __ICARUS__
@@ -21,7 +21,7 @@ _SETTLING = """
 `endif
 `endif
 """
-_SETTLED = """\
+_SETTLED_OUTPUT = """\
 `ifdef STUDIO2_SETTLE
   reg {bits}{settled};
   always begin #0 {settled} = {inner}; @({inner}); end
@@ -38,16 +38,16 @@ def write_verilog(netlist: str, top: str) -> str:
     both = run_yosys(netlist, *_LOWERING, "write_rtlil", "flatten", "opt_clean", "write_json")
     netlist, _, flat = both.partition("\n{\n")
     netlist, buffers = with_exact_widths(without_self_copies(netlist + "\n")), {}
-    for port, width in _outputs_of_gates("{" + flat).items():
+    for port, width in _combinational_outputs("{" + flat).items():
         netlist, inner = with_buffered_output(netlist, top, port)
         buffers[port] = inner, width
     verilog = _without_overlapping_cases(run_yosys(netlist, "write_verilog -noattr"))
     for port, (inner, width) in buffers.items():
-        verilog = _settled(verilog, top, port, inner, width)
-    return f"{_TIMESCALE}{_SETTLING if buffers else ''}\n{verilog}"
+        verilog = _with_settling_delay(verilog, top, port, inner, width)
+    return f"{_TIMESCALE}{_SETTLE_DEFINE if buffers else ''}\n{verilog}"
 
 
-def _outputs_of_gates(flat: str) -> dict[str, int]:
+def _combinational_outputs(flat: str) -> dict[str, int]:
     """The width of each output with a bit that is not simply a register, an input or a constant."""
     modules = json.loads(flat)["modules"]
     module = next(each for each in modules.values() if "top" in each["attributes"])
@@ -71,13 +71,13 @@ def _without_overlapping_cases(verilog: str) -> str:
     return re.sub(r"(?m)^      \d+'b\?*1(\?*):$", lambda m: f"      s[{len(m[1])}]:", verilog)
 
 
-def _settled(verilog: str, top: str, port: str, inner: str, width: int) -> str:
+def _with_settling_delay(verilog: str, top: str, port: str, inner: str, width: int) -> str:
     """`#0` resumes only when every gate has caught up with the registers that a clock changed."""
 
     def block(buffer: re.Match[str]) -> str:
         bits = f"[{width - 1}:0] " * (width > 1)
         settled = f"\\{port}$settled "
-        return _SETTLED.format(bits=bits, settled=settled, port=buffer[1], inner=buffer[2])
+        return _SETTLED_OUTPUT.format(bits=bits, settled=settled, port=buffer[1], inner=buffer[2])
 
     heading = re.search(rf"(?m)^module \\?{re.escape(top)} ?\(", verilog)
     assert heading

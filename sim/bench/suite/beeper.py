@@ -17,14 +17,14 @@ _MS = CLOCK_HZ // 1000
 
 # [status] has two consoles, in hertz. Either will do, give or take the 1 Hz by which beeps differ
 # in [clips].
-_FRESH = (625 - 1, 628.4 + 1)
-_FLOOR = (502.4 - 1, 505.2 + 1)
+_START_HZ = (625 - 1, 628.4 + 1)
+_FINAL_HZ = (502.4 - 1, 505.2 + 1)
 _HOLD_MS = 20  # [status] says "about", so allow a quarter either way
 _SETTLED_MS = 220  # [status]; we take settled to mean within 1% of the floor
 
 # The fall in [clips], as milliseconds and hertz. Each pitch is from a window of 36 ms, so its time
 # is allowed a third of that either way, which is also the step between the readings.
-_FALL = ((24, 614, 614), (36, 609, 609), (48, 557, 562), (72, 538, 540), (96, 524, 525))
+_RECORDED_PITCHES = ((24, 614, 614), (36, 609, 609), (48, 557, 562), (72, 538, 540), (96, 524, 525))
 _SLACK_MS = 12
 
 # The 555's datasheet (TI SLFS022I, 8.3.2) makes the duty (Ra + Rb) / (Ra + 2 Rb). The resistors are
@@ -53,15 +53,17 @@ async def follows_the_recorded_pitch(dut: Any) -> None:
         return tone[sum(pulse.start <= pulses[0].start + ms * _MS for pulse in pulses) - 1]
 
     assert _DUTY[0] <= len(pulses[0]) * tone[0] / CLOCK_HZ <= _DUTY[1], "the duty"
-    assert _FRESH[0] <= pitch(0.75 * _HOLD_MS) <= tone[0] <= _FRESH[1], "the first pitch"
-    assert pitch(1.25 * _HOLD_MS) < _FRESH[0], "the end of the hold"
+    assert _START_HZ[0] <= pitch(0.75 * _HOLD_MS) <= tone[0] <= _START_HZ[1], "the first pitch"
+    assert pitch(1.25 * _HOLD_MS) < _START_HZ[0], "the end of the hold"
     assert tone == sorted(tone, reverse=True), "the pitch only falls"
-    for ms, low, high in _FALL:
+    for ms, low, high in _RECORDED_PITCHES:
         earlier, later = pitch(ms - _SLACK_MS), pitch(ms + _SLACK_MS)
         assert earlier >= low and later <= high, f"the pitch at {ms} ms"
-    assert pitch(_SETTLED_MS) <= 1.01 * _FLOOR[1], "the time to settle"
-    assert _FLOOR[0] <= tone[-1] <= _FLOOR[1], "the last pitch"
+    assert pitch(_SETTLED_MS) <= 1.01 * _FINAL_HZ[1], "the time to settle"
+    assert _FINAL_HZ[0] <= tone[-1] <= _FINAL_HZ[1], "the last pitch"
 
     # [status] says that the pitch recovers gradually in a gap, but gives no rate.
     await bench.run(8 * _MS, q=1)
-    assert _FLOOR[1] < speaker.tones[1][0] < _FRESH[0], "a quick second beep starts in between"
+    assert _FINAL_HZ[1] < speaker.tones[1][0] < _START_HZ[0], (
+        "a quick second beep starts in between"
+    )

@@ -5,6 +5,7 @@ from typing import Any
 import cocotb
 
 from studio2.firmware.images.builtin_roms import EMPTY_SLOT
+from studio2.hdl.spec import VISICOM
 from studio2.sim import Machine
 
 from .. import Bench, BusMonitor, Loudspeaker, Scoreboard, Television
@@ -27,11 +28,11 @@ def _visicom_pixel(address: int, dot: int, bit: int) -> int:
 
 @cocotb.test()
 async def it_shows_the_card_and_sounds_its_tone(dut: Any) -> None:
-    is_visicom = hasattr(dut, "video2")
-    pixel, lines = (_visicom_pixel, 128) if is_visicom else (_studio3_pixel, 192)
     bench = await Bench.start(dut)
+    is_visicom = bench.spec.raster == VISICOM.raster
+    pixel, lines = (_visicom_pixel, 128) if is_visicom else (_studio3_pixel, 192)
     television, loudspeaker = Television(bench), Loudspeaker(bench)
-    scoreboard = Scoreboard(BusMonitor(bench, "cpu"))
+    scoreboard = Scoreboard(BusMonitor(bench))
     console = "visicom" if is_visicom else "studio3"
     machine = Machine(EMPTY_SLOT, system_rom=card_rom(), console=console)
     for _ in range(2):

@@ -74,7 +74,7 @@ async def a_cartridge_and_a_request_arrive_whole(dut: Any) -> None:
         def note(_: int, level: int, name: str = name, value: str = value) -> None:
             arrivals.extend([(name, bench.read(value))] * level)
 
-        bench._each_change(f"{name}_arrived", note)
+        bench.on_each_change(f"{name}_arrived", note)
     assert bench.read("tag").to_bytes(4, "little") == TAG and not bench.read("request_is_fresh")
     await _send(bench, _packet(b"C", image + b"\xf0\x5c" + b"next") + _packet(b"A", request))
     assert arrivals == [("upload", 0x5CF0), ("request", int.from_bytes(request, "little"))]

@@ -25,8 +25,8 @@ async def it_beeps_and_shows_the_compiled_models_pictures(dut: Any) -> None:
     television, keypads, loudspeaker = Television(bench), Keypads(bench), Loudspeaker(bench)
     machine, pictures = Machine(), set()
     for frame in range(8):
-        for hands in (keypads, machine):
-            (hands.press if frame == 5 else hands.release)("A1", "B7")
+        for target in (keypads, machine):
+            (target.press if frame == 5 else target.release)("A1", "B7")
         pictures.add(await television.frames())
         assert television.picture == machine.run_frame().picture
         assert bench.clock == machine.clocks

@@ -36,16 +36,16 @@ class Coverage:
         }
         self.goals, self.is_loading = len(self.holes), False
         self._scoreboard, self._state = scoreboard, ""
-        monitor.add_listener(self._note)
+        monitor.add_listener(self._sample)
 
     def wanted_opcodes(self) -> list[int]:
         kinds = ("opcode", "taken", "with DF")
         return sorted(int(str(hole[1])) for hole in self.holes if hole[0] in kinds) or [0]
 
-    def _note(self, cycle: Cycle) -> None:
+    def _sample(self, cycle: Cycle) -> None:
         """The scoreboard has heard of the cycle first, so its model is at the next."""
-        model: Processor = self._scoreboard._models[0]
-        state, self._state = self._state, self._scoreboard._expected[0].state
+        model: Processor = self._scoreboard.models[0]
+        state, self._state = self._state, self._scoreboard.expected[0].state
         covered: list[tuple[Hashable, ...]] = [("then", state, self._state)]
         if self.is_loading:
             covered = [("load", self._state)]
@@ -93,7 +93,9 @@ def _operand() -> int:
     return random.choice(_CORNERS) if random.random() < 0.5 else random.getrandbits(8)
 
 
-async def _disturb(bench: Bench, monitor: BusMonitor, cycles: int, *, interrupts: bool) -> None:
+async def _drive_random_requests(
+    bench: Bench, monitor: BusMonitor, cycles: int, *, interrupts: bool
+) -> None:
     """Inputs change only between cycles, so it does not matter in which clock a CPU takes them."""
     for _ in range(cycles):
         bench.drive(
@@ -115,12 +117,12 @@ async def random_programs_follow_the_model_and_cover_every_goal(dut: Any) -> Non
     program = RandomProgram(bench, coverage)
     for number in range(_MOST_PROGRAMS):
         await monitor.cycles(program.renew())
-        await _disturb(bench, monitor, _PROGRAM_CYCLES, interrupts=True)
+        await _drive_random_requests(bench, monitor, _PROGRAM_CYCLES, interrupts=True)
         await bench.run(16, clear_n=0)
         if number == 0:  # the datasheet does not say what an interrupt does to Load mode
             coverage.is_loading = True
             bench.drive(wait_n=0)
-            await _disturb(bench, monitor, 100, interrupts=False)
+            await _drive_random_requests(bench, monitor, 100, interrupts=False)
             await bench.run(16, wait_n=1)
             coverage.is_loading = False
         bench.drive(clear_n=1)

@@ -33,7 +33,7 @@ async def _write(bench: Bench, address: int, byte: int) -> None:
     await bench.run(1, mwr_n=1)
 
 
-def _answerer(page: int, claimed: tuple[int, ...]) -> str:
+def _responding_part(page: int, claimed: tuple[int, ...]) -> str:
     if page < 4 or (page < 8 and not claimed):
         return "rom"
     if page in claimed:
@@ -52,7 +52,7 @@ async def each_page_is_answered_by_the_right_part(dut: Any, claimed: tuple[int, 
         await _write(bench, twin, old)
         bench.drive(slot_claimed=page in claimed)
         await _write(bench, address, new)
-        part = _answerer(page, claimed)
+        part = _responding_part(page, claimed)
         expected = {"rom": ROM[address % 2048], "cartridge": _CARTRIDGE_BYTE, "ram": new}
         assert await _read(bench, address) == expected.get(part, 0xFF), f"{address:04X} is {part}"
         assert bench.read("slot_address") == address

@@ -17,7 +17,7 @@ _PINS = ("white", "active", "hsync_n", "vsync_n")
 
 def _record(bench: Bench, name: str) -> list[tuple[int, int]]:
     changes: list[tuple[int, int]] = []
-    bench._each_change(name, lambda clock, level: changes.append((clock, level)))
+    bench.on_each_change(name, lambda clock, level: changes.append((clock, level)))
     return changes
 
 
@@ -32,7 +32,9 @@ def _spans(changes: list[tuple[int, int]], level: int, start: int) -> list[range
 async def a_frame_has_the_standards_timing_and_the_picture_enlarged(dut: Any) -> None:
     bench = await Bench.start(dut, picture_data=0, test_pattern=0)
     picture = Picture(random.randbytes(1024))
-    bench._each_change("picture_address", lambda _, at: bench.drive(picture_data=picture.data[at]))
+    bench.on_each_change(
+        "picture_address", lambda _, at: bench.drive(picture_data=picture.data[at])
+    )
     pins = {name: _record(bench, f"video_{name}") for name in _PINS}
     await bench.run(_LINE * (_LINES + 3))
 

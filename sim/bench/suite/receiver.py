@@ -10,7 +10,7 @@ from ..tops import DIVISOR
 
 def _listen(bench: Bench) -> list[int]:
     received: list[int] = []
-    bench._each_clock(
+    bench.on_each_clock(
         lambda: received.extend([bench.read("byte_payload")] if bench.read("byte_valid") else [])
     )
     return received

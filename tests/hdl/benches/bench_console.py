@@ -34,7 +34,7 @@ async def boots_and_matches_the_compiled_model_on_every_clock(dut):
     bench = await Bench.start(dut)
     keypads, television, seen = Keypads(bench), Television(bench), {pin: [] for pin in PINS}
     for pin in PINS:
-        bench._each_change(pin, lambda *change, pin=pin: seen[pin].append(change))
+        bench.on_each_change(pin, lambda *change, pin=pin: seen[pin].append(change))
     for frame, end in enumerate(ends):
         keypads.release(*KEYS)
         keypads.press(*KeyScript(SCRIPT).keys_at(frame))

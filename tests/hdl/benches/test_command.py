@@ -3,6 +3,7 @@
 import re
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -116,7 +117,8 @@ def test_a_colour_console_has_its_own_clock_and_layout(
 
 def test_with_no_choice_it_runs_every_top_and_every_console(bench, monkeypatch):
     ran = []
-    monkeypatch.setattr("studio2.cli.bench.verilog_of", lambda *_: "")
+    monkeypatch.setattr("studio2.cli.bench_targets.part_verilog", lambda *_: "")
+    monkeypatch.setattr("studio2.sim.export.verilog.export_machine", lambda *_: Mock(verilog=""))
     monkeypatch.setattr(
         "studio2.cli.bench._run", lambda job, name, _: ran.append(name) or Results(1, [])
     )
@@ -169,10 +171,17 @@ SKIPPED = "import cocotb\n@cocotb.test(skip=True)\nasync def later(dut): pass\n"
         ({"a.b.py": ""}, "a.b.py", "give it a name like"),
         ({}, "missing.py", "missing.py"),
         ({}, "--top cpu", "use console, cdp1802"),
-        ({}, "--cartridge blackjack-paddle", "your own FILE.py"),
-        ({}, "--top cdp1864 --console studio3", "not cdp1864; leave it out"),
-        ({}, "--top keypads --console studio2", "not keypads; leave it out"),
-        ({"x.v": ""}, "--verilog x.v --top console --console visicom", "your own Verilog"),
+        ({}, "--top cdp1802 --cartridge blackjack", "--cartridge does not apply to cdp1802"),
+        ({}, "--top cdp1802 --load ram=a.bin", "--load does not apply to cdp1802"),
+        ({}, "--top cdp1802 --clocks 9", "--clocks does not apply"),
+        ({}, "--clocks 9", "--clocks does not apply"),
+        ({"b_7.py": ""}, "b_7.py --clocks 9", "--clocks does not apply"),
+        ({}, "--syntax a18", "none is named"),
+        ({}, "--design a.py:A --top cdp1802", "leave out --top"),
+        ({}, "--design a.py:A --console studio3", "--console does not apply"),
+        ({"x.v": ""}, "--verilog x.v --top x --load ram=a.bin", "--load does not apply"),
+        ({}, "--top cdp1864 --console studio3", "apply to cdp1864; leave it out"),
+        ({}, "--top keypads --console studio2", "apply to keypads; leave it out"),
         ({"b_5.py": ""}, "b_5.py --console visicom", "--system-rom"),
         ({"b_6.py": ""}, "b_6.py --slot 1", "name one with --cartridge"),
         ({"x.v": ""}, "--verilog x.v", "needs --top"),

@@ -11,10 +11,12 @@ from amaranth.hdl import Cat, Module, signed, unsigned
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from studio2.firmware import load_cartridge, load_system_rom
+from studio2.firmware import Cartridge
 from studio2.hdl.spec import CONSOLES
 from studio2.sim.bench.card import card_rom
+from studio2.sim.config import make_config
 from studio2.sim.export import verilog
+from studio2.sim.export.design import EXPORT_PLATFORM, VerilogDesign
 from studio2.sim.export.yosys import run_yosys
 from tests.installed import ROOT
 
@@ -53,23 +55,32 @@ class Operators(wiring.Component):
         return m
 
 
+def design_verilog(source):
+    design = VerilogDesign(source, EXPORT_PLATFORM)
+    return verilog.export_machine(make_config(design=design), design.name).verilog
+
+
 def _example(file, name):
-    return lambda: verilog.design_verilog(f"{ROOT / 'examples' / file}:{name}", None)
+    return lambda: design_verilog(f"{ROOT / 'examples' / file}:{name}")
+
+
+def _console(*roms, **options):
+    return verilog.export_machine(make_config(*roms, **options), "console").verilog
 
 
 FAR_PAGES = dict.fromkeys((0x08, 0x20, 0x21, 0x40), bytes(range(256)))
 EXPORTS = {
-    "cdp1802": lambda: verilog.chip_verilog("cdp1802"),
-    "cdp1861": lambda: verilog.chip_verilog("cdp1861"),
-    "cdp1864": lambda: verilog.chip_verilog("cdp1864"),
-    "console": lambda: verilog.console_verilog(load_system_rom(), load_cartridge().pages),
-    "studio3": lambda: verilog.console_verilog(card_rom(), {}, "studio3"),
-    "visicom": lambda: verilog.console_verilog(card_rom(), FAR_PAGES, "visicom"),
-    "board": lambda: verilog.board_verilog(load_system_rom(), load_cartridge().pages),
+    "cdp1802": lambda: verilog.export_chip("cdp1802").verilog,
+    "cdp1861": lambda: verilog.export_chip("cdp1861").verilog,
+    "cdp1864": lambda: verilog.export_chip("cdp1864").verilog,
+    "console": _console,
+    "studio3": lambda: _console("none", card_rom(), console="studio3"),
+    "visicom": lambda: _console(Cartridge(FAR_PAGES), card_rom(), console="visicom"),
+    "board": lambda: verilog.export_board(make_config()).verilog,
     "Elf": _example("elf.py", "Elf"),
     "Vip": _example("vip.py", "Vip"),
     "MultiplyingConsole": _example("multiplier.py", "MultiplyingConsole"),
-    "Operators": lambda: verilog.to_verilog(Operators(), "Operators", add_enable=False),
+    "Operators": lambda: verilog.export_component(Operators(), "Operators").verilog,
 }
 
 

@@ -6,12 +6,11 @@ import subprocess
 import pytest
 
 from studio2.sim import SimulationError
-from studio2.sim.export.verilog import design_verilog
 from tests.hdl.formal.rules import yosys
 from tests.installed import optional
 from tests.sim.engine import designs
 
-from .exports import EXPORTS, export, ports, top_of
+from .exports import EXPORTS, design_verilog, export, ports, top_of
 
 slow = pytest.mark.slow
 MEMORY_WORD = r"(?m)^    \S+ ?\[[1-9]\d*\] = \d+'h\w+;\n"  # the first of each memory stays
@@ -195,11 +194,11 @@ def test_the_outputs_that_the_manual_calls_gates_are_the_only_ones():
 
 @slow
 def test_a_submodule_that_nothing_reads_is_not_left_as_a_second_top_module():
-    text = design_verilog(f"{designs.__file__}:with_many_ports", None)
+    text = design_verilog(f"{designs.__file__}:with_many_ports")
     defined = re.findall(r"(?m)^module (\\\S+)", text)
     assert all(f"\n  {module} " in text for module in defined)
 
 
 def test_a_memory_with_no_width_is_refused():
     with pytest.raises(SimulationError, match="is 0 bits wide; widen it"):
-        design_verilog(f"{designs.__file__}:with_corner_cases", None)
+        design_verilog(f"{designs.__file__}:with_corner_cases")

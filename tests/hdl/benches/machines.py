@@ -1,0 +1,132 @@
+"""Users' machines for `bench --design` and `export --design`. The engine refuses most of them."""
+
+from amaranth.hdl import (
+    ClockDomain,
+    ClockSignal,
+    EnableInserter,
+    Instance,
+    IOBufferInstance,
+    IOPort,
+    Module,
+    Signal,
+    signed,
+)
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from studio2.hdl import CDP1802
+
+
+class Blinker(wiring.Component):
+    """It reads few of the CPU's pins, and its CPU has no name."""
+
+    clock_hz = 4_000_000
+    strap: In(signed(40), init=-2)
+    q: Out(1)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules += (cpu := CDP1802())
+        m.submodules.rom = rom = Memory(shape=8, depth=256, init=bytes.fromhex("7B 7A 30 00"))
+        read = rom.read_port()
+        m.d.comb += [read.addr.eq(cpu.ma), cpu.data_in.eq(read.data), self.q.eq(cpu.q)]
+        self.extend(m, cpu, platform)
+        return m
+
+    def extend(self, m, cpu, platform):
+        pass
+
+
+class Counting(Blinker):
+    pixels: Out(16)
+
+    def extend(self, m, cpu, platform):
+        m.d.pix += self.pixels.eq(self.pixels + 1)
+
+
+class TwoClocks(Counting):
+    clocks = {"pix": 25_175_000}
+
+
+class DeclaredClocks(TwoClocks):
+    def extend(self, m, cpu, platform):
+        m.domains.sync, m.domains.pix = ClockDomain(reset_less=True), ClockDomain()
+        super().extend(m, cpu, platform)
+
+
+class MisspeltClock(Counting):
+    clocks = {"pixel": 25_175_000}
+
+
+class ClockInWords(Counting):
+    clocks = {"pix": "25 MHz"}
+
+
+class Primitive(Blinker):
+    """The model gives 1, and PRIMITIVE gives 2."""
+
+    which: Out(2)
+
+    def extend(self, m, cpu, platform):
+        if platform is None:
+            m.d.comb += self.which.eq(1)
+        else:
+            platform.add_file("primitive.v", PRIMITIVE)
+            m.submodules.cell = Instance("vendor_cell", i_c=ClockSignal(), o_y=self.which)
+
+
+class OnlyPrimitive(Primitive):
+    def extend(self, m, cpu, platform):
+        m.submodules.cell = Instance("vendor_cell", i_c=ClockSignal(), o_y=self.which)
+
+
+PRIMITIVE = "module vendor_cell(input c, output reg [1:0] y); always @(posedge c) y <= 2; endmodule"
+
+
+class Pad(Blinker):
+    def extend(self, m, cpu, platform):
+        m.submodules.pad = IOBufferInstance(IOPort(1, name="pad"), o=cpu.q)
+
+
+class Spaces(Blinker):
+    moving: Out(1)
+
+    def extend(self, m, cpu, platform):
+        m.submodules["traffic light"] = inner = Module()
+        with inner.FSM(name="road works"):
+            with inner.State("STOPPED"), inner.If(cpu.q):
+                inner.next = "MOVING"
+            with inner.State("MOVING"):
+                inner.d.comb += self.moving.eq(1)
+
+
+class Held(Blinker):
+    def extend(self, m, cpu, platform):
+        m.d.comb += cpu.clear_n.eq(0)
+
+
+class Divided(wiring.Component):
+    """Its CPU is nested, and runs on one clock in twelve."""
+
+    clock_hz = 48_000_000
+    q: Out(1)
+
+    def elaborate(self, platform):
+        m, count, inner = Module(), Signal(range(12)), Blinker()
+        m.d.sync += count.eq((count + 1) % 12)
+        m.submodules.inner = EnableInserter(count == 11)(inner)
+        m.d.comb += self.q.eq(inner.q)
+        return m
+
+
+class NoCpu(wiring.Component):
+    address: In(2, init=1)
+    row: Out(signed(16))
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.table = table = Memory(shape=signed(16), depth=4, init=[-1, -1, -1, -1])
+        read = table.read_port()
+        m.d.comb += [read.addr.eq(self.address), self.row.eq(read.data)]
+        return m
