@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from amaranth.hdl import Shape
 from vcd.gtkw import GTKWSave
 
+from studio2.hdl import CDP1802
 from studio2.hdl.spec import CLOCK_HZ
 
 from ..export.metadata import exports_in
@@ -39,14 +41,18 @@ def layout(
     save.size(1600, 1000)
     save.zoom_markers(-math.log2(6 * period), time)
     save.signals_width(260)
-    export = exports_in(text).get(top)
-    for module in (top, f"{top}.{(export and export.cpu) or 'cpu'}"):
-        found = re.search(
-            rf"\bmodule\s+\\?{re.escape(module)}(?![\w.])(.*?)\bendmodule", text, re.DOTALL
-        )
-        if found:
-            with save.group(module):
-                for bits, names in _PORT.findall(found[1]):
-                    for name in names.replace(",", " ").split():
-                        save.trace(f"{module}.{name}{bits}")
+    with save.group(top):
+        for bits, names in _PORT.findall(_module_text(text, top)):
+            for name in names.replace(",", " ").split():
+                save.trace(f"{top}.{name}{bits}")
+    if (export := exports_in(text).get(top)) and export.cpu:
+        with save.group(cpu := f"{top}.{export.cpu}"):
+            for name, member in CDP1802.__annotations__.items():
+                width = Shape.cast(member.shape).width
+                save.trace(f"{cpu}.{name}" + f"[{width - 1}:0]" * (width > 1))
     return with_checksum(output.getvalue().encode())
+
+
+def _module_text(text: str, name: str) -> str:
+    found = re.search(rf"\bmodule\s+\\?{re.escape(name)}(?![\w.])(.*?)\bendmodule", text, re.DOTALL)
+    return found[1] if found else ""

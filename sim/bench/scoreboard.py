@@ -32,7 +32,7 @@ class Scoreboard:
             model.d, model.t, model.df = d & 0xFF, t & 0xFF, df & 1
         self._runs: list[reference.Run] = []
         self.expected: list[reference.Cycle] = []
-        self._instruction = "before the first instruction"
+        self._instruction = ""
         if monitor.bench.clock > _FIRST_CYCLE:
             raise ValueError(
                 "the CPU has already started; make the Scoreboard straight after the reset"
@@ -47,18 +47,24 @@ class Scoreboard:
                 model.t = number % 2 * 0xFF
         for model in self.models:
             model.reset()
-        self._runs, self.expected, self._instruction = [], [], "before the first instruction"
+        self._runs, self.expected, self._instruction = [], [], ""
 
     def _check(self, cycle: Cycle) -> None:
         if not self._runs and not self._start(cycle):
             return
-        if cycle.state == StateCode.FETCH and self.expected[0].state == "fetch":
-            self._instruction = f"opcode {cycle.data:02X} from {cycle.address:04X}"
-            if label := self._monitor.bench.symbols.owner(cycle.address):
-                self._instruction += f" in {label}"
+        bench, state = self._monitor.bench, self.expected[0].state
         if faults := self._differences(cycle):
-            place = f"bus cycle {cycle.number} ({self.expected[0].state}, {self._instruction})"
-            raise self._monitor.bench.failure(f"{place}: {'; '.join(faults)}")
+            after = "after " * (state == "fetch")
+            opcode = (
+                after + self._instruction if self._instruction else "before the first instruction"
+            )
+            raise bench.failure(
+                f"bus cycle {cycle.number} ({state}, {opcode}): {'; '.join(faults)}"
+            )
+        if state == "fetch":
+            self._instruction = f"opcode {cycle.data:02X} from {cycle.address:04X}"
+            if label := bench.symbols.owner(cycle.address):
+                self._instruction += f" in {label}"
         self.cycles += 1
         seen = Inputs(cycle.data, cycle.flags, cycle.dma_in, cycle.dma_out, cycle.interrupt)
         self.expected = [run.send(seen) for run in self._runs]

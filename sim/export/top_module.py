@@ -40,13 +40,13 @@ class TopModule:
         self.port_comments = dict(_ADDED_PORTS)
         self._inputs: dict[str, Signal] = {}
         self._outputs: dict[str, Signal] = {}
+        self._remove_spaces()
         order = self._add_declared_ports(part)
         if add_enable and "ce" not in order and self._can_be_enabled():
             fragment = EnableInserter(enable := Signal(name="ce"))(fragment)
             self._inputs["ce"] = enable
         self._add_domain_ports()
         self._rates = self._clock_rates(getattr(part, "clocks", None))
-        self._remove_spaces()
         for cpu in structure.cpus:  # or Yosys drops a pin that nothing reads, which a bench needs
             for _, _, pin in cpu.signature.flatten(cpu):
                 Value.cast(pin).attrs["keep"] = 1  # type: ignore[attr-defined]

@@ -51,7 +51,7 @@ class TwoClocks(Counting):
 
 class DeclaredClocks(TwoClocks):
     def extend(self, m, cpu, platform):
-        m.domains.sync, m.domains.pix = ClockDomain(reset_less=True), ClockDomain()
+        m.domains += [ClockDomain("sync", reset_less=True), ClockDomain("pix")]
         super().extend(m, cpu, platform)
 
 

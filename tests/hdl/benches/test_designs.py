@@ -124,7 +124,9 @@ def test_our_bench_catches_a_fault_in_a_designs_cpu_and_its_layout_opens_anywher
     assert status == 1 and re.search(r"at clock \d+ .*Q is", lines)
     layout = Path("build/bench/Blinker.gtkw").read_text()
     assert f'[dumpfile] "{Path("build/bench/Blinker.fst").absolute()}"' in layout
-    assert re.search(r"(?m)^Blinker\.U\$\d\.tpa$", layout)
+    waveform = optional_module("pywellen").Waveform("build/bench/Blinker.fst")
+    shown = set(re.findall(r"(?m)^(Blinker\.[\w.$]+)", layout))
+    assert "Blinker.U$1.tpa" in shown and shown <= {each.full_name for each in waveform.all_vars()}
 
 
 def test_a_failure_names_the_label(studio2, source):
