@@ -1,4 +1,4 @@
-"""The course of `studio2 selftest`, which joins the board's analyser to the simulator."""
+"""Runs `studio2 selftest`: it compares the board's recordings with the simulator."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from studio2.constraints.link.samples import CpuStopped
 from studio2.hdl.board.link.protocol import TriggerEvent
 from studio2.hdl.spec import RAM
 from studio2.sim import selftest
-from studio2.sim.selftest import LEAD, NOT_TESTED, Diagnostic
+from studio2.sim.selftest import LEAD_CLOCKS, NOT_TESTED, Diagnostic
 from studio2.sim.trace.playback import Samples
 
 #: Each part, and what it means that it passes.
@@ -62,17 +62,19 @@ class SelfTest:
         )
 
     def _record(self, label: str, clocks: int, watch: int = 0) -> tuple[int, Samples]:
-        """The clock in which the board reaches the label, and the samples from `LEAD` before."""
+        """The clock in which the board reaches the label, and samples from `LEAD_CLOCKS` before."""
         place = self._diagnostic.symbols[label]
         request = CaptureRequest(
-            before=LEAD, clocks=clocks, events=TriggerEvent.FETCH, place=place, restart=True
+            before=LEAD_CLOCKS, clocks=clocks, events=TriggerEvent.FETCH, place=place, restart=True
         )
         try:
             capture = self._analyser.capture(request, watch=watch)
         except TriggerTimeout:
             self._add_findings(CPU=f"it never reached `{label}`: {self._describe_cpu()}")
             raise
-        samples = capture.samples[capture.trigger - LEAD - capture.start :][: LEAD + clocks]
+        samples = capture.samples[capture.trigger - LEAD_CLOCKS - capture.start :][
+            : LEAD_CLOCKS + clocks
+        ]
         if keys := selftest.keys_down(samples):
             self._add_findings(keys=f"down: {' '.join(keys)}; let go, or check the wiring")
         if lost := self._analyser.lost_bytes:

@@ -23,7 +23,7 @@ from .trace.window import TIMEOUT_FRAMES, run_to_trigger
 
 #: The labels at which the bus is compared, and for how many clocks.
 WINDOWS = {"interrupt": 4 * LINE_CLOCKS, "instructions": 280 * CYCLE_CLOCKS}
-LEAD = 2 * CYCLE_CLOCKS  # before each label too, which shows the IDL that the interrupt ends
+LEAD_CLOCKS = 2 * CYCLE_CLOCKS  # before each label too, which shows the IDL that the interrupt ends
 RESULTS = "results"
 NOT_TESTED = "not tested"
 SETTLING_FRAMES = 4  # after the results, before the first whole picture has come through
@@ -50,7 +50,7 @@ class Diagnostic:
         simulation = self._run_to(label)
         if clock != simulation.clocks:
             return f"it reached `{label}` in clock {clock}, not {simulation.clocks}", NOT_TESTED
-        simulation.seek(clock - LEAD)
+        simulation.seek(clock - LEAD_CLOCKS)
         found, doing = {True: "", False: ""}, ""
         for sample in samples:
             # What is wrong as a fetch begins was left so by the instruction before.

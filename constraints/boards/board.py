@@ -14,7 +14,7 @@ from amaranth.lib.cdc import FFSynchronizer
 from studio2.hdl.board.colour_system import ColourSystem
 from studio2.hdl.board.key_scanner import COLUMNS, ROWS
 from studio2.hdl.board.system import BaseSystem, MonoSystem
-from studio2.hdl.board.video.scanout import level
+from studio2.hdl.board.video.scanout import dac_level
 from studio2.hdl.board.video.tmds import LANES, DviEncoder
 from studio2.hdl.spec import KEYS
 
@@ -238,7 +238,7 @@ class Board(Elaboratable):
             return
         vga = self._pins.group("monitor", name, {"r": None, "g": None, "b": None, "hs": 1, "vs": 1})
         video, guns = system.monitor, {"red": vga.r, "green": vga.g, "blue": vga.b}
-        levels = Cat(level(video, colour, len(pins)) for colour, pins in guns.items())
+        levels = Cat(dac_level(video, colour, len(pins)) for colour, pins in guns.items())
         self.family.drive(m, vga.r + vga.g + vga.b, levels)
         # The video mode sets the syncs' levels on the wire, whatever the resource assumes.
         for pin, sync in ((vga.hs, video.hsync_n), (vga.vs, video.vsync_n)):

@@ -14,7 +14,7 @@ from ..families.gowin import Gowin
 _FAILURE = re.compile(
     r"^.*\bFAIL\b.*|^Fail$|^(Error|Verification failed|Failed to)\b.*", re.MULTILINE
 )
-_READ_BACK = r"Verifying write.*\nDone"
+_VERIFIED = r"Verifying write.*\nDone"
 _CHECKSUM = r"(CRC check|SRAM Flash): Success"
 
 ICEPROG_SUCCESS = r"VERIFY OK.*cdone: high"
@@ -29,12 +29,12 @@ def can_verify(family: Family, options: list[str]) -> bool:
 def openfpgaloader_success(family: Family, *, volatile: bool, verified: bool) -> str:
     """What openFPGALoader prints only when all went well."""
     if isinstance(family, ECP5):
-        return "Disable configuration: DONE" if volatile else rf"{_READ_BACK}.*Refresh: DONE"
+        return "Disable configuration: DONE" if volatile else rf"{_VERIFIED}.*Refresh: DONE"
     if not isinstance(family, Gowin):
         started = r"CDONE:?\s+(DONE|Done)"
-        return started if volatile else rf"{_READ_BACK}.*{started}"
+        return started if volatile else rf"{_VERIFIED}.*{started}"
     if verified:
-        return _READ_BACK
+        return _VERIFIED
     # It has no checksum for a GW2A, but waits for the chip to say that it is configured.
     return _CHECKSUM if family.die.startswith("GW1N") else r"Flash SRAM.*\nDone|Load SRAM.*\nDONE"
 

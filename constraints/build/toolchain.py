@@ -41,7 +41,7 @@ _TOOLS = {
 
 
 class ToolFailure(BoardError):
-    """The work folder's `LOG` has the whole story."""
+    """The work folder's `LOG` has the tool's full output."""
 
 
 def build(board: Board, work: Path) -> dict[str, Any]:

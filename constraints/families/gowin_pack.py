@@ -12,7 +12,7 @@ _route = gowin_pack.route
 
 def main() -> None:
     if version("apycula") == "0.32":
-        gowin_pack.route, gowin_pack._io_bels = route_in_own_tiles, _Banks()
+        gowin_pack.route, gowin_pack._io_bels = route_in_own_tiles, _LvdsBanks()
     gowin_pack.main()
 
 
@@ -33,7 +33,7 @@ def route_in_own_tiles(chip: Any, tiles: Any, pips: Iterable[_Pip]) -> None:
     chip.hclk_pips = everywhere
 
 
-class _Banks(dict[int, dict[str, Any]]):
+class _LvdsBanks(dict[int, dict[str, Any]]):
     """The packer sets any bank with emulated LVDS to 1.2 V, and gives a bank its last pad's type.
 
     So while it deals with such a bank, "1.2" has the code of the real supply, and the pairs come

@@ -1,4 +1,4 @@
-"""Works the logic analyser in a board's gateware. docs/remote.md describes its packets."""
+"""Controls the logic analyser in a board's gateware. docs/remote.md describes its packets."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from .samples import Sample, decode
 from .serial_link import SerialLink, keys_packet
 
 # Recorded around a window: to know every register, and the instructions in hand at its ends.
-_LEAD, _TAIL = 16 * CYCLE_CLOCKS, 4 * CYCLE_CLOCKS
-MAX_CLOCKS = protocol.TRACE_CLOCKS - _LEAD - _TAIL
+_LEAD_CLOCKS, _TAIL_CLOCKS = 16 * CYCLE_CLOCKS, 4 * CYCLE_CLOCKS
+MAX_CLOCKS = protocol.TRACE_CLOCKS - _LEAD_CLOCKS - _TAIL_CLOCKS
 MAX_WAIT_FRAMES = (1 << 8 * protocol.ANALYSE_FIELDS["wait"]) - 1
 _REPLY_TIMEOUT_FRAMES = FRAME_RATE // 2
 _LATENCY_FRAMES = 2  # frames from a trigger to the packet that tells of it
@@ -45,7 +45,7 @@ class Capture:
 
 
 class AnalyserClient:
-    """A board's analyser, which has answered."""
+    """Requests recordings. The constructor fails if the board has no analyser."""
 
     def __init__(self, link: SerialLink) -> None:
         self._link, self._number = link, 0
@@ -72,7 +72,7 @@ class AnalyserClient:
             raise TriggerTimeout(f"nothing triggered the board on {self._link.name}")
 
         length, enough = _post_trigger_clocks(request), len(self.reports) + watch
-        size = 2 * SAMPLE_WORDS * min(fields["count"], _LEAD + request.before + length)
+        size = 2 * SAMPLE_WORDS * min(fields["count"], _LEAD_CLOCKS + request.before + length)
         parts = {fields["part"]: part}
         wanted = range(-(-size // PART_BYTES))
         for _ in range(_MAX_ROUNDS * protocol.TRACE_PARTS + watch):
@@ -116,7 +116,7 @@ class AnalyserClient:
 
 def _post_trigger_clocks(request: CaptureRequest) -> int:
     """The clocks to record from the trigger on. A restart leaves no lead, so they make it up."""
-    return min(max(request.clocks, _LEAD), MAX_CLOCKS - request.before) + _TAIL
+    return min(max(request.clocks, _LEAD_CLOCKS), MAX_CLOCKS - request.before) + _TAIL_CLOCKS
 
 
 def _request_packet(number: int, request: CaptureRequest) -> bytes:

@@ -22,6 +22,8 @@ class Packet(NamedTuple):
 
 
 class PacketParser:
+    """Keeps the start of an incomplete packet from one `feed` to the next."""
+
     def __init__(self) -> None:
         self._bytes = b""
         self.other_version: int | None = None

@@ -34,10 +34,10 @@ class SerialLink:
     def __init__(self, port: str) -> None:
         self.name, self._port = port, _open(port)
         self._packets, self._reports, self._tag = PacketParser(), ReportDecoder(), b""
-        self.console = ""  #: The name of the one that the board holds.
+        self.console = ""  #: The name of the console that the board holds.
         self._waiting: deque[FrameReport] = deque(maxlen=_MAX_QUEUED_REPORTS)
         self._queued_for, self._shown_at = 0, 0.0
-        self.picture = b""  #: That of the last `send_keys`.
+        self.picture = b""  #: The picture that came with the last `send_keys`.
         try:
             self.send_keys(0)
         except BaseException:

@@ -25,7 +25,7 @@ class BoardCartridge(LoadableCartridgeRom):
 
 
 class BoardChassis(Chassis):
-    """Its cartridge can be rewritten, and its insides watched. `ce` is never high twice running."""
+    """Adds a loadable cartridge and the analyser's taps. `ce` is never high twice running."""
 
     every_clock: ClassVar[Mapping[str, int]]  #: Its table in sample_format.py.
     _flag: ClassVar[str]  # the video chip's pin for EF1

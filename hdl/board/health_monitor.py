@@ -11,7 +11,7 @@ _FLASHES_WITHOUT_SYNC, _FLASHES_WITHOUT_PROGRAM = 2, 3
 
 
 class HealthMonitor(wiring.Component):
-    """It keeps time by the monitor's frames, which come whatever the console does."""
+    """Counts time in the monitor's frames, which come whatever the console does."""
 
     tick: In(1)  #: For one clock in each of the monitor's frames.
     picture_done: In(1)  #: The television has had a whole frame of the 1861's sync.

@@ -31,7 +31,7 @@ _PIXEL_HZ = 25_175_000
 
 
 class VideoPipeline(NamedTuple):
-    """Those that differ between black and white and colour."""
+    """The parts that differ between black and white and colour."""
 
     television: Any
     pictures: Any

@@ -1,4 +1,4 @@
-"""Two kinds of counter that several parts need."""
+"""A fractional clock divider and a timeout."""
 
 from fractions import Fraction
 

@@ -31,7 +31,7 @@ def table(picture):
         return None
 
 
-def rehearse(start):
+def simulate_game(start):
     """Plays in the simulator from frame `start`, and hits once.
 
     Returns each frame's picture and keys, if that ends the hand soon enough.
@@ -54,7 +54,7 @@ def rehearse(start):
 def test_the_icebreakers_bitstream_plays_a_hand(built, verilator, tmp_path, shared, report):
     optional("icebox_vlog")
     # Every frame is costly. A player who busts ends the hand without waiting for the dealer.
-    hands = filter(None, map(rehearse, range(KEY_LAG, 40)))
+    hands = filter(None, map(simulate_game, range(KEY_LAG, 40)))
     shortest = min(hands, key=len, default=None)
     assert shortest, f"no hand ends within {MOST_FRAMES} frames"
     pictures, keys = zip(*shortest, strict=True)

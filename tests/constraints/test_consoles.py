@@ -30,7 +30,7 @@ def refusal(command, capsys):
 
 
 @pytest.fixture
-def nowhere(monkeypatch, tmp_path):
+def no_serial_port(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delattr(serial_link, "_open")
 
@@ -42,13 +42,13 @@ def nowhere(monkeypatch, tmp_path):
         *(f"remote {PORT}", f"selftest {PORT}", f"trace {PORT}"),
     ],
 )
-def test_the_visicom_is_only_simulated(command, nowhere, capsys):
+def test_the_visicom_is_only_simulated(command, no_serial_port, capsys):
     assert "only in simulation" in refusal(f"{command} --console visicom", capsys)
 
 
 @pytest.mark.parametrize("command", ["remote", "trace"])
 @pytest.mark.parametrize(("page", "why"), [(0x00, "its own system ROM"), (0x40, "above 0FFF")])
-def test_a_cable_cannot_load_another_map(command, page, why, nowhere, tmp_path, capsys):
+def test_a_cable_cannot_load_another_map(command, page, why, no_serial_port, tmp_path, capsys):
     header = b"RCA2\3\1".ljust(64, b"\0") + bytes(sorted([page, 4]))
     (tmp_path / "game.st2").write_bytes(header.ljust(256, b"\0") + bytes(512))
     line = refusal(f"{command} game.st2 {PORT}", capsys)

@@ -28,8 +28,8 @@ def test_its_windows_hold_every_kind_of_instruction_an_interrupt_and_dma(diagnos
     kinds, states = set(), set()
     for label, clocks in selftest.WINDOWS.items():
         bench = diagnostic._run_to(label)
-        bench.seek(bench.clocks - selftest.LEAD)
-        for _ in range(selftest.LEAD + clocks):
+        bench.seek(bench.clocks - selftest.LEAD_CLOCKS)
+        for _ in range(selftest.LEAD_CLOCKS + clocks):
             states.add(bench.state)
             kinds |= {kind(bench.cpu("opcode"))} if bench.state == "EXECUTE" else set()
             bench.advance(1)

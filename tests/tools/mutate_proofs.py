@@ -26,7 +26,7 @@ BREAKS_A_RULE, FAILS_THE_PROOF = "break a rule in simulation", "fail the proof"
 HARMLESS, MISSED, UNDECIDED = "change no pin", "MISSED", "UNDECIDED"
 
 
-def plan(rules, folder, count, seed):
+def choose_faults(rules, folder, count, seed):
     """Yosys commands that each invert, stick or cross one bit of one of the chip's cells."""
     (folder / "design.il").write_text(rules.design(pins=rules.defined_pins()))
     # The hierarchy stays, so that the chip shares no cell with the rules. A fault on a register's
@@ -42,7 +42,7 @@ def plan(rules, folder, count, seed):
     return [fault for fault in faults if not re.search(r"-port (\w*CLK|RD_)", fault)][:count]
 
 
-def sift(faults, stimulus, folder):
+def simulate_faults(faults, stimulus, folder):
     """Simulates every fault at once. Returns those that break a rule, and those that move a pin.
 
     A rule broken in a run from power-on has no proof, so the solver need not be asked.
@@ -81,7 +81,7 @@ def moves_a_pin(fault, folder):
     return {"snl_UNSAT": False, "snl_SAT": True}.get((folder / "status").read_text().split()[0])
 
 
-def judge(fault, seen_to_move, rules, depth, folder):
+def classify_by_proof(fault, seen_to_move, rules, depth, folder):
     """The verdict on a fault that broke no rule in simulation. The cheaper question comes first."""
     moves = seen_to_move or moves_a_pin(fault, folder)
     if moves is False:
@@ -93,18 +93,18 @@ def judge(fault, seen_to_move, rules, depth, folder):
     return MISSED if moves else UNDECIDED
 
 
-def verdicts(proof, count, seed, folder):
+def classify_faults(proof, count, seed, folder):
     """Yields each fault with its verdict."""
     rules = proof.rules()
-    faults = plan(rules, folder, count, seed)
-    broken, moved = sift(faults, proof.stimulus(), folder)
+    faults = choose_faults(rules, folder, count, seed)
+    broken, moved = simulate_faults(faults, proof.stimulus(), folder)
     if len(broken) < len(faults):  # or else a failed proof would say nothing about a fault
         rules.solve(folder, proof.depth, "read_rtlil clean.il")
     for fault in faults:
         if fault in broken:
             yield fault, BREAKS_A_RULE
         else:
-            yield fault, judge(fault, fault in moved, rules, proof.depth, folder)
+            yield fault, classify_by_proof(fault, fault in moved, rules, proof.depth, folder)
 
 
 def main(arguments=None):
@@ -120,7 +120,9 @@ def main(arguments=None):
     for name, share in ({arguments.chip: 1} if arguments.chip else SHARES).items():
         tally, count = Counter(), round(arguments.faults * share)
         with tempfile.TemporaryDirectory() as folder:
-            for fault, verdict in verdicts(PROOFS[name], count, arguments.seed, Path(folder)):
+            for fault, verdict in classify_faults(
+                PROOFS[name], count, arguments.seed, Path(folder)
+            ):
                 tally[verdict] += 1
                 if verdict != BREAKS_A_RULE:
                     print(f"  {verdict}: {fault}", flush=True)

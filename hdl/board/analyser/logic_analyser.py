@@ -1,4 +1,4 @@
-"""A logic analyser on the console's bus. docs/remote.md says how a host works it."""
+"""A logic analyser on the console's bus. docs/remote.md says how a host controls it."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,7 @@ SAMPLE_MEMORY = (TRACE_WORDS, 16)  # its depth and width
 
 
 class LogicAnalyser(wiring.Component):
-    """It records round and round, until a request's trigger has fired and its clocks have passed.
+    """Records into a ring buffer, until a request's trigger has fired and its clocks have passed.
 
     It only watches: the console runs on, unless the request asks for a restart.
     """

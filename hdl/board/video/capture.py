@@ -19,7 +19,7 @@ class BaseVideoCapture(wiring.Component):
     sync_n: In(1, init=1)
     frame_ends: Out(1)  #: For one clock, as vertical sync is recognised, except at power-on.
 
-    picture: Any  #: A `writer`, which a subclass declares.
+    picture: Any  #: A `writer_signature`, which a subclass declares.
     _raster: ClassVar[Raster]
 
     def _shift_in_pixel(self, m: Module, in_view: Value) -> None:

@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 from ...spec import STUDIO3
 from .capture import BaseVideoCapture
 from .colour_cells import CELL, CELLS, background_code
-from .frame_buffer import writer
+from .frame_buffer import writer_signature
 
 
 class ColourVideoCapture(BaseVideoCapture):
@@ -15,7 +15,7 @@ class ColourVideoCapture(BaseVideoCapture):
     colour: In(3)  #: Red, blue and green.
     background_n: In(1, init=1)
     dot: Out(1)  #: The pins show a dot of the picture, and not blanking. Combinational.
-    picture: Out(writer(CELLS, CELL.size))
+    picture: Out(writer_signature(CELLS, CELL.size))
 
     _raster = STUDIO3.raster
 

@@ -6,11 +6,11 @@ from amaranth.lib.wiring import In
 
 from ..single_port import SinglePortMemory
 from .colour_cells import CELL, CELLS
-from .frame_buffer import reader, writer
+from .frame_buffer import reader_signature, writer_signature
 
 #: `data` follows `address` within this many clocks, if writes are at least four apart.
 LATENCY = 5
-COLOUR_READER = reader(CELLS, CELL.size)
+COLOUR_READER = reader_signature(CELLS, CELL.size)
 _BUFFERS = 4
 
 
@@ -20,7 +20,7 @@ class ColourFrameBuffer(wiring.Component):
     The serial port can need three frames for a picture, so it cannot share the monitor's buffer.
     """
 
-    writer: In(writer(CELLS, CELL.size))
+    writer: In(writer_signature(CELLS, CELL.size))
     flips: In(2)
     readers: In(COLOUR_READER).array(2)
 

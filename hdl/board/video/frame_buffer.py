@@ -8,7 +8,7 @@ from amaranth.lib.wiring import In, Out
 from ...spec import PICTURE_BYTES
 
 
-def writer(depth: int, width: int) -> wiring.Signature:
+def writer_signature(depth: int, width: int) -> wiring.Signature:
     return wiring.Signature(
         {
             "address": Out(range(depth)),
@@ -20,12 +20,12 @@ def writer(depth: int, width: int) -> wiring.Signature:
     )
 
 
-def reader(depth: int, width: int) -> wiring.Signature:
+def reader_signature(depth: int, width: int) -> wiring.Signature:
     return wiring.Signature({"address": Out(range(depth)), "data": In(width)})
 
 
-WRITER = writer(PICTURE_BYTES, 8)
-READER = reader(PICTURE_BYTES, 8)  #: `data` follows `address` within four clocks.
+WRITER = writer_signature(PICTURE_BYTES, 8)
+READER = reader_signature(PICTURE_BYTES, 8)  #: `data` follows `address` within four clocks.
 
 
 class MonoFrameBuffer(wiring.Component):

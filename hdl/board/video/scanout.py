@@ -35,8 +35,8 @@ SYNCS = {"active": Out(1), "hsync_n": Out(1, init=1), "vsync_n": Out(1, init=1)}
 VIDEO = wiring.Signature({"white": Out(1), **SYNCS})
 
 
-def level(video: Any, colour: str, width: int) -> Value:
-    """For a converter of any width. A background has only the top bit, which is half scale."""
+def dac_level(video: Any, colour: str, width: int) -> Value:
+    """The value for a DAC of any width. A background has only the top bit, which is half scale."""
     gun = video.white if hasattr(video, "white") else getattr(video, colour)
     return Value.cast(Cat(gun[0].replicate(width - 1), gun[-1]))
 
@@ -131,7 +131,7 @@ class BaseScanout(wiring.Component):
 
 
 class MonoScanout(BaseScanout):
-    """In black and white."""
+    """Shows the Studio II's black and white picture."""
 
     picture: Out(READER)
     video: Out(VIDEO)

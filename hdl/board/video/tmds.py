@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
 
-from .scanout import VIDEO, level
+from .scanout import VIDEO, dac_level
 
 LANES = 4  # blue, green, red and the clock
 _CONTROL_SYMBOLS = (0b1101010100, 0b0010101011, 0b0101010100, 0b1010101011)
@@ -64,7 +64,7 @@ class DviEncoder(wiring.Component):
             m.submodules[colour] = encoder = TmdsEncoder()
             m.d.comb += [
                 encoder.active.eq(self.video.active),
-                encoder.data.eq(level(self.video, colour, 8)),
+                encoder.data.eq(dac_level(self.video, colour, 8)),
                 encoder.control.eq(syncs if colour == "blue" else 0),
                 self.symbols[lane].eq(encoder.symbol),
             ]

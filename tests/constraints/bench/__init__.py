@@ -4,7 +4,7 @@
     bench = Bench(compile_chip(chip, folder), CIRCUITS["icebreaker"])
     bench.run(0.001)  # seconds
     bench.hold("A1", "B*")
-    pictures = watch(bench, 3)
+    pictures = capture_pictures(bench, 3)
 
 The chip (chip.py)
     Its top module has one port of one bit, `pin_35` or `pin_A16`, for each key of `pulls`. A pin

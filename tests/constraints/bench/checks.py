@@ -13,7 +13,7 @@ from tests.hdl.board.cartridges import lamps
 from . import expected
 from .bench import SECOND
 from .failure import Failure
-from .monitors import PIXEL_HZ, TOLERANCE, watch
+from .monitors import PIXEL_HZ, TOLERANCE, capture_pictures
 from .serial_port import received
 
 _FRAME = 1 / 60  # seconds, as are the next two
@@ -40,7 +40,7 @@ def check_crystal(power_on):
 
 def check_monitor(power_on):
     bench = power_on()
-    seen, wanted = watch(bench, 2)[1], expected.second_picture()
+    seen, wanted = capture_pictures(bench, 2)[1], expected.second_picture()
     if seen != wanted:
         what = f"the picture is\n{seen}\nand the simulator's is\n{wanted}"
         raise Failure("monitor", bench.circuit.monitor.pins(), what)
@@ -183,7 +183,7 @@ def _lit(bench):
 def _check_keys(bench, group, held, keys):
     bench.hold(*held)
     bench.run(1.85 * _FRAME)  # to just before the second picture
-    [picture] = watch(bench, 1)
+    [picture] = capture_pictures(bench, 1)
     if lamps(picture) != keys or picture != expected.second_picture(keys):
         what = f"with {' '.join(held)} held, it sees {sorted(lamps(picture))}, not {sorted(keys)}"
         raise Failure(group, bench.circuit.groups()[group], what)

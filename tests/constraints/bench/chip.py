@@ -12,7 +12,7 @@ from studio2.sim.engine.compiler import find_compiler
 
 HERE = Path(__file__).parent
 MOST_PINS = 64  # one bit each, in a word
-_PATIENCE = 900  # seconds, for a tool
+_TIMEOUT_SECONDS = 900  # for a tool
 _RUNTIME = ("verilated.cpp", "verilated_threads.cpp")
 
 
@@ -94,7 +94,9 @@ def _socket(chip):
 
 
 def _run(folder, *command):
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=_PATIENCE)
+    result = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, timeout=_TIMEOUT_SECONDS
+    )
     if result.returncode:
         lines = result.stderr.splitlines()
         errors = [line for line in lines if "error" in line.lower()] or lines

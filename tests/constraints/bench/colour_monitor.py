@@ -25,4 +25,4 @@ class ColourMonitor(Monitor):
         return (red | blue << 2 | green << 4) << GUNS_BIT
 
     def _picture(self, pixels, *timing):
-        return monitor.watch_colours(pixels >> GUNS_BIT, *timing)[0]
+        return monitor.captured_colour_pictures(pixels >> GUNS_BIT, *timing)[0]

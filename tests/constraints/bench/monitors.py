@@ -26,7 +26,7 @@ BYTES = np.array([monitor.decode(symbol) for symbol in range(1024)], np.uint8)
 _SPREAD = np.array([sum((n >> lane & 1) << 16 * lane for lane in range(4)) for n in range(16)])
 
 
-def watch(bench, count):
+def capture_pictures(bench, count):
     """The console's picture in each of the next `count` whole frames."""
     with plugged_in(bench) as screen:
         return [screen.next_picture() for _ in range(count)]
@@ -123,7 +123,7 @@ class Monitor:
         return shade & _WHITE
 
     def _picture(self, pixels, *timing):
-        return monitor.watch(pixels & _WHITE, *timing)[0]
+        return monitor.captured_pictures(pixels & _WHITE, *timing)[0]
 
     def _sample(self, *, bit, to, pixels, samples):
         """Locks to one pin's edges, which come every so many pixels, and samples between them."""

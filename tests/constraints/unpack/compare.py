@@ -19,7 +19,7 @@ from tests.hdl.board import cable
 _CONSOLE_HZ, _SAMPLE_HZ = 60 * FRAME_CLOCKS, 48_000
 _STARTED, _DEBOUNCED = 0.0005, 0.012  # seconds
 _STEP = 8  # clocks between looks at the simulator's speaker
-_PATIENCE = 8  # frames, for an upload or a key to show
+_TIMEOUT_FRAMES = 8  # for an upload or a key to show
 # No two rows or columns can change places unseen, and neither set has a rectangle.
 _KEYPAD_TURNS = ("A1", "A5", "A9", "B0", "B3", "B4"), ("A4", "A0", "A6", "B8", "B9", "B1")
 _TRACED_CLOCKS = 2560
@@ -68,8 +68,8 @@ def compare_controls(bench, system_rom):
     def shows(keys, group):
         machine = Machine(card(), system_rom=system_rom)
         machine.press(*keys)
-        machine.run_frames(_PATIENCE)
-        for _ in range(_PATIENCE):
+        machine.run_frames(_TIMEOUT_FRAMES)
+        for _ in range(_TIMEOUT_FRAMES):
             if (seen := monitor.next_picture()) == machine.picture:
                 return
         _same_picture(seen, machine.picture, f"with {' '.join(keys)}", circuit, group)

@@ -19,7 +19,7 @@ def signals(recording):
 
 
 def pictures(recording):
-    return watch(*signals(recording))
+    return captured_pictures(*signals(recording))
 
 
 def screens(white, active, hsync_n, vsync_n):
@@ -39,7 +39,7 @@ def screens(white, active, hsync_n, vsync_n):
     return white[visible]
 
 
-def watch(white, active, hsync_n, vsync_n):
+def captured_pictures(white, active, hsync_n, vsync_n):
     """The console's picture in each whole frame."""
     shown = screens(white, active, hsync_n, vsync_n)
     cells = shown[:, 48:432:3, 32:608:9]
@@ -49,10 +49,10 @@ def watch(white, active, hsync_n, vsync_n):
 
 
 def colour_pictures(recording):
-    return watch_colours(recording >> GUNS_BIT, *signals(recording)[1:])
+    return captured_colour_pictures(recording >> GUNS_BIT, *signals(recording)[1:])
 
 
-def watch_colours(guns, active, hsync_n, vsync_n):
+def captured_colour_pictures(guns, active, hsync_n, vsync_n):
     """`guns` has two bits each of red, blue and green: 3 for a dot, and 2 for a background.
 
     A black dot looks like a black background, so `as_seen` makes them alike.

@@ -47,7 +47,7 @@ def compile_harness(harness, folder, *options):
     return ctypes.CDLL(str(folder / "rig.so"))
 
 
-class Packed(wiring.Component):
+class PackedSystem(wiring.Component):
     """A system with its pins in two words. Above the inputs are switches for planted faults."""
 
     inputs: wiring.In(40)
@@ -72,7 +72,7 @@ class Packed(wiring.Component):
 
 def compile_system(system_rom, pages, folder, faults=None, kind=MonoSystem, **options):
     system = kind(clock_hz=CLOCK_HZ, system_rom=system_rom, cartridge=pages, **options)
-    header = _Header(Design(Packed(system, Signal() if faults is None else faults)).info)
+    header = _Header(Design(PackedSystem(system, Signal() if faults is None else faults)).info)
     (folder / "model.h").write_text("\n".join(header.lines()))
     fills = (
         f"std::memcpy(memories.m{lane}, {cpp.string(each.data)}, {len(each.data)});\n"

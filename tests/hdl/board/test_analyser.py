@@ -36,7 +36,7 @@ def folders(tmp_path, monkeypatch):
         (tmp_path / side).mkdir()
 
 
-def both(port, name, options, tmp_path):
+def trace_board_and_simulator(port, name, options, tmp_path):
     """What the board and the simulator write."""
     command = ["trace", *options.split(), "-o"]
     assert main([*command, f"board/{name}", "--port", port.port]) == 0
@@ -72,7 +72,7 @@ def test_a_whole_recording_gives_the_simulators_files_byte_for_byte(rig, plug, t
     ],
 )
 def test_triggers_through_the_command(link, tmp_path, name, options):
-    ours, theirs = both(link, name, f"{DIAGNOSTIC} {options}", tmp_path)
+    ours, theirs = trace_board_and_simulator(link, name, f"{DIAGNOSTIC} {options}", tmp_path)
     assert ours == theirs and len(ours) > 1000
 
 
@@ -95,7 +95,9 @@ def test_the_other_triggers_fire_in_the_simulators_clock(link):
 
 def test_it_starts_at_the_consoles_first_clock(link, tmp_path):
     signals = "--signals video,keypad,sound,cpu.tpa,cpu.tpb,cpu.sc,cpu.mrd_n"
-    ours, theirs = both(link, "t.vcd", f"--from-frame 0 --before 9 --clocks 90 {signals}", tmp_path)
+    ours, theirs = trace_board_and_simulator(
+        link, "t.vcd", f"--from-frame 0 --before 9 --clocks 90 {signals}", tmp_path
+    )
     assert ours == theirs and "sRESET" in ours and "\n#0\n" in ours
 
 
@@ -134,7 +136,9 @@ def test_a_fault_in_the_gateware_shows_in_the_log(faulty_system, plug, tmp_path)
     rig = Rig(faulty_system)
     rig.faults = faults.switches(faults.adi_does_nothing)
     options = f"{DIAGNOSTIC} --trigger instructions --clocks 560"
-    ours, theirs = (log.splitlines() for log in both(plug(rig), "t.txt", options, tmp_path))
+    ours, theirs = (
+        log.splitlines() for log in trace_board_and_simulator(plug(rig), "t.txt", options, tmp_path)
+    )
     first = next(line for line, other in zip(ours, theirs, strict=True) if line != other)
     assert "adi $C7" in first
 

@@ -25,13 +25,13 @@ def bounce(rig, key, down, chance):
     rig.contacts = rig.contacts & ~contact(key) | contact(key) * down
 
 
-def look(rig):
+def read_lamps(rig):
     return monitor.pictures(rig.run(2 * FRAME + 1))[-1]
 
 
 def settled_lamps(rig):
     rig.run(2 * FRAME)
-    return lamps(look(rig))
+    return lamps(read_lamps(rig))
 
 
 @pytest.fixture
@@ -51,11 +51,11 @@ def test_a_hand_of_blackjack(rig):
     def until(*prompts):
         for _ in range(200):
             try:
-                if (view := read_table(look(rig))).prompt in prompts:
+                if (view := read_table(read_lamps(rig))).prompt in prompts:
                     return view
             except Unreadable:
                 continue
-        raise AssertionError(f"no {prompts}:\n{look(rig)}")
+        raise AssertionError(f"no {prompts}:\n{read_lamps(rig)}")
 
     rig.run(10 * FRAME)
     tap("A1")

@@ -159,6 +159,6 @@ def test_the_serial_lanes_decode_to_the_same_pictures(rig, noise, tmp_path):
         assert abs(balance).max() <= 8
 
         syncs = np.where(active, 3, control)
-        seen = monitor.watch(active & (byte > 0), active, syncs & 1, syncs >> 1)
+        seen = monitor.captured_pictures(active & (byte > 0), active, syncs & 1, syncs >> 1)
         assert seen == monitor.pictures(recording)
         assert seen[0] in noise and seen[0] != BLACK

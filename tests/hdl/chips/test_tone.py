@@ -6,7 +6,7 @@ from amaranth.hdl import ClockDomain, Module
 
 from studio2.hdl import CDP1864
 from studio2.sim.export.yosys import to_rtlil
-from tests.hdl.parts.gates import Gates
+from tests.hdl.parts.gates import GateSimulator
 
 CLOCK_HZ = 1_750_000
 
@@ -29,7 +29,7 @@ def edges(tmp_path_factory):
     m.d.comb += [chip.mrd_n.eq(0), chip.aoe.eq(1)]
     ports = {pin: (getattr(chip, pin), None) for pin in ("clrin_n", "tpb", "n2", "bus", "aud")}
     (folder / "chip.il").write_text(to_rtlil(m, "chip", ports | {"clk": (domain.clk, None)}))
-    gates = Gates(folder, "read_rtlil chip.il")
+    gates = GateSimulator(folder, "read_rtlil chip.il")
 
     def edges(clocks, loads, reset=-1):
         clock, n2, bus = np.arange(clocks), np.zeros(clocks, bool), np.zeros(clocks, np.uint8)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .columns import agree, late
+from .columns import assert_outputs, delayed
 
 
-class Cycles(NamedTuple):
+class BusCycles(NamedTuple):
     """Each has a value for each machine cycle. The slot's byte is `byte ^ 0x5A`."""
 
     address: np.ndarray
@@ -38,13 +38,13 @@ class Cycles(NamedTuple):
             "slot_present": self.present[cycle],
         }
         seen = play(inputs)
-        agree(seen, clock >= 3, slot_address=address)
-        agree(seen, (clock >= 5) & reading, data_out=answers[cycle])
-        agree(seen, late(inputs["mrd_n"], first=True), data_out=0xFF)
+        assert_outputs(seen, clock >= 3, slot_address=address)
+        assert_outputs(seen, (clock >= 5) & reading, data_out=answers[cycle])
+        assert_outputs(seen, delayed(inputs["mrd_n"], first=True), data_out=0xFF)
         return seen, cycle, clock
 
 
-def near(chance, start, bits):
+def addresses_near(chance, start, bits):
     """Addresses in a block, and the same with one wrong address line above it."""
     wrong_line = 1 << bits + chance.bits(8) % (16 - bits)
     return (start + chance.bits(bits)) ^ np.where(chance.events(0.5), 0, wrong_line)

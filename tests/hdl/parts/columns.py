@@ -3,7 +3,7 @@
 import numpy as np
 
 
-class Chance:
+class RandomStimulus:
     def __init__(self, seed, clocks):
         self.generator, self._clocks = np.random.default_rng(seed), clocks
 
@@ -14,23 +14,23 @@ class Chance:
         return self.generator.random(self._clocks) < rate
 
 
-def late(values, clocks=1, *, first=0):
+def delayed(values, clocks=1, *, first=0):
     return np.concatenate([np.full(clocks, first, values.dtype), values[:-clocks]])
 
 
 def latched(values, when, *, first=0):
     """What a register holds that takes `values` at the end of the clocks `when`."""
     last = np.maximum.accumulate(np.where(when, np.arange(len(when)), -1))
-    return late(np.where(last < 0, first, np.broadcast_to(values, len(when))[last]), first=first)
+    return delayed(np.where(last < 0, first, np.broadcast_to(values, len(when))[last]), first=first)
 
 
-def since(events):
+def clocks_since(events):
     """The clocks since the last of `events` before this one; a great many if there is none."""
     clocks = np.arange(len(events))
     return clocks - latched(clocks, events, first=-(1 << 40))
 
 
-def agree(seen, where=True, **expected):
+def assert_outputs(seen, where=True, **expected):
     """Fails at the first clock in which an output is not as expected."""
     assert np.any(where)
     for name, values in expected.items():

@@ -60,7 +60,7 @@ def _pointer(array):
     return array.ctypes.data_as(ctypes.c_void_p)
 
 
-class Gates:
+class GateSimulator:
     """The module `chip`, as the Yosys commands `script` leave it. Its clock is `clk`."""
 
     def __init__(self, folder, *script):

@@ -12,7 +12,7 @@ import pytest
 
 from studio2.hdl.consoles.beeper import Beeper
 
-from .columns import agree
+from .columns import assert_outputs
 
 pytestmark = pytest.mark.slow
 
@@ -45,4 +45,4 @@ def tones():
 
 def test_it_sags_while_q_is_high_and_recovers_while_it_is_low(play):
     q, speaker = tones()
-    agree(play({"q": q}), speaker=speaker)
+    assert_outputs(play({"q": q}), speaker=speaker)

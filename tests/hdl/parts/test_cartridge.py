@@ -8,7 +8,7 @@ import pytest
 
 from studio2.hdl.consoles.cartridge import LoadableCartridgeRom
 
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +22,7 @@ def make():
 
 @functools.cache
 def accesses():
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     address = chance.bits(12) | np.where(chance.events(0.5), 0, 0x1000 << chance.bits(2))
     write = chance.events(0.5) & (np.arange(CLOCKS) > 1000)
     load = {"address": chance.bits(12), "data": chance.bits(8), "write": write}
@@ -41,4 +41,6 @@ def accesses():
 
 def test_it_answers_with_the_last_byte_and_claim_that_it_was_given(play):
     inputs, (data, claimed, present) = accesses()
-    agree(play(inputs), slot_data=late(data), slot_claimed=claimed, slot_present=present)
+    assert_outputs(
+        play(inputs), slot_data=delayed(data), slot_claimed=claimed, slot_present=present
+    )

@@ -8,8 +8,8 @@ import pytest
 
 from studio2.hdl.consoles.colour_map import ColourMemoryMap
 
-from .bus import Cycles, near
-from .columns import Chance, agree
+from .bus import BusCycles, addresses_near
+from .columns import RandomStimulus, assert_outputs
 
 pytestmark = pytest.mark.slow
 
@@ -23,9 +23,11 @@ def make():
 
 @functools.cache
 def cycles():
-    chance = Chance(1, CYCLES)
-    address = np.where(chance.events(0.3), near(chance, 0x0B00, 6), near(chance, 0, 12))
-    bus = Cycles.at(np.where(chance.events(0.9), address, chance.bits(16)), chance)
+    chance = RandomStimulus(1, CYCLES)
+    address = np.where(
+        chance.events(0.3), addresses_near(chance, 0x0B00, 6), addresses_near(chance, 0, 12)
+    )
+    bus = BusCycles.at(np.where(chance.events(0.9), address, chance.bits(16)), chance)
 
     ram, cells, answers = bytearray(512), bytearray(64), []
     for at, writes, _, claimed, present, byte in zip(*bus, strict=True):
@@ -51,5 +53,5 @@ def cycles():
 def test_each_address_has_the_right_answer_and_its_cells_colour(play):
     bus, (answers, is_painted, before, after) = cycles()
     seen, cycle, clock = bus.check(play, answers)
-    agree(seen, colour_write=is_painted[cycle] & np.isin(clock, (5, 6)))
-    agree(seen, clock >= 4, colour=np.where(clock < 7, before[cycle], after[cycle]))
+    assert_outputs(seen, colour_write=is_painted[cycle] & np.isin(clock, (5, 6)))
+    assert_outputs(seen, clock >= 4, colour=np.where(clock < 7, before[cycle], after[cycle]))

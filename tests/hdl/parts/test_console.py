@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl import Console
 
-from .wiring import KEYS, LINE, cartridge_of, pictures, ram_with, rom_of, run
+from .wiring import KEYS, LINE, cartridge_of, expected_ram, pictures, rom_of, run
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ def test_a_program_reaches_the_memory_the_keys_the_display_and_the_speaker(play)
     first, _, *shown = (np.packbits(picture).tobytes() for picture in found)
     assert not any(first), "the display is off until INP 1"
     for picture, keys in zip(shown, KEYS, strict=True):
-        assert picture[:0x2FD] == CARTRIDGE[7] + ram_with(PROBES, *keys)
+        assert picture[:0x2FD] == CARTRIDGE[7] + expected_ram(PROBES, *keys)
         assert picture[0x2FF:] == b"\xff" + CARTRIDGE[0x0A], "INP 1 stores the open bus"
 
     speaker = seen["speaker"]

@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl.consoles.cartridge import CartridgeRom
 
-from .columns import agree
+from .columns import assert_outputs
 from .wiring import cartridge_of
 
 pytestmark = pytest.mark.slow
@@ -23,5 +23,7 @@ def test_it_answers_in_its_own_pages_and_no_others(play):
     address = np.random.default_rng(1).permutation(0x10000).repeat(2)
     image = b"".join(PAGES.get(page, bytes(256)) for page in range(256))
     seen = play({"slot_address": address})
-    agree(seen, slot_claimed=np.isin(address >> 8, list(PAGES)), slot_present=1)
-    agree(seen, np.arange(len(address)) % 2 == 1, slot_data=np.frombuffer(image, np.uint8)[address])
+    assert_outputs(seen, slot_claimed=np.isin(address >> 8, list(PAGES)), slot_present=1)
+    assert_outputs(
+        seen, np.arange(len(address)) % 2 == 1, slot_data=np.frombuffer(image, np.uint8)[address]
+    )

@@ -8,8 +8,8 @@ import pytest
 
 from studio2.hdl.consoles.memory_map import MemoryMap
 
-from .bus import Cycles
-from .columns import Chance
+from .bus import BusCycles
+from .columns import RandomStimulus
 
 pytestmark = pytest.mark.slow
 
@@ -23,11 +23,11 @@ def make():
 
 @functools.cache
 def cycles():
-    chance = Chance(1, CYCLES)
+    chance = RandomStimulus(1, CYCLES)
     # Most are near the decoded pages, where one wrong address line shows.
     high = np.where(chance.events(0.5), 0, 0x1000 << chance.bits(2))
     address = np.where(chance.events(0.9), chance.bits(12) | high, chance.bits(16))
-    _, writes, _, claimed, present, byte = bus = Cycles.at(address, chance)
+    _, writes, _, claimed, present, byte = bus = BusCycles.at(address, chance)
 
     ram, answers = bytearray(512), np.full(CYCLES, 0xFF)
     for cycle, at in enumerate(address):

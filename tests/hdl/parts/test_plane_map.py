@@ -8,8 +8,8 @@ import pytest
 
 from studio2.hdl.consoles.plane_map import PlaneMemoryMap
 
-from .bus import Cycles, near
-from .columns import Chance, agree
+from .bus import BusCycles, addresses_near
+from .columns import RandomStimulus, assert_outputs
 
 pytestmark = pytest.mark.slow
 
@@ -23,9 +23,11 @@ def make():
 
 @functools.cache
 def cycles():
-    chance = Chance(1, CYCLES)
-    address = np.where(chance.events(0.6), near(chance, 0x1000, 10), near(chance, 0, 12))
-    bus = Cycles.at(np.where(chance.events(0.9), address, chance.bits(16)), chance)
+    chance = RandomStimulus(1, CYCLES)
+    address = np.where(
+        chance.events(0.6), addresses_near(chance, 0x1000, 10), addresses_near(chance, 0, 12)
+    )
+    bus = BusCycles.at(np.where(chance.events(0.9), address, chance.bits(16)), chance)
     # No cartridge may have the second plane's page.
     bus = bus._replace(claimed=bus.claimed & (bus.address >> 8 != 0x13))
 
@@ -46,4 +48,4 @@ def cycles():
 def test_each_address_has_the_right_answer_and_its_byte_of_the_second_plane(play):
     bus, (answers, before, after) = cycles()
     seen, cycle, clock = bus.check(play, answers)
-    agree(seen, clock >= 4, plane=np.where(clock < 7, before[cycle], after[cycle]))
+    assert_outputs(seen, clock >= 4, plane=np.where(clock < 7, before[cycle], after[cycle]))

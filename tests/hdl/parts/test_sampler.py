@@ -11,7 +11,7 @@ from studio2.hdl.board.analyser.sample_format import EVERY_CLOCK, EVERY_CYCLE
 from studio2.hdl.board.analyser.sampler import Sampler
 
 from . import probes
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +39,7 @@ make = Probed
 
 @functools.cache
 def signals():
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     taps = {name: chance.bits(width) for name, width in probes.WIDTHS.items()}
     for name, width in (("keys_a", 10), ("keys_b", 10), ("clear", 1)):
         taps[name] &= np.where(chance.events(0.4), -1, 1 << chance.bits(6) % (3 * width))
@@ -47,7 +47,7 @@ def signals():
     place = taps["cpu.address"] ^ chance.bits(1) << chance.bits(4)
     clock = taps["cpu.clock"]
 
-    visited, registers, value = late(np.cumsum(clock == 7)) % 16, [0] * 16, []
+    visited, registers, value = delayed(np.cumsum(clock == 7)) % 16, [0] * 16, []
     for at in range(CLOCKS):
         value.append(registers[visited[at]])
         if taps["written"][at]:
@@ -68,4 +68,4 @@ def signals():
 
 def test_each_sample_and_event_describes_the_clock_that_ends(play):
     inputs, expected = signals()
-    agree(play(inputs), **expected)
+    assert_outputs(play(inputs), **expected)

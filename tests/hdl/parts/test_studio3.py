@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl import Studio3
 
-from .wiring import KEYS, LINE, cartridge_of, copying, pictures, ram_with, rom_of, run
+from .wiring import KEYS, LINE, cartridge_of, copy_page_code, expected_ram, pictures, rom_of, run
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def make():
     # A line or two of the ROM is shown before any colour is written. The program's own INP 1 must
     # not step the background again.
     glimpse = "sex r3|out 1|db 0|out 1|db 0|bn1 $|b1 $|sex r2|sex r2|sex r2|inp 4"
-    rom = rom_of(8, PROBES, f"{glimpse}|{copying(4, 0x0B, 128)}")
+    rom = rom_of(8, PROBES, f"{glimpse}|{copy_page_code(4, 0x0B, 128)}")
     return Studio3(system_rom=(rom.ljust(0xC00) + GAMES).ljust(0x1000), cartridge=CARTRIDGE)
 
 
@@ -45,7 +45,7 @@ def test_a_program_reaches_the_memory_the_keys_the_colours_and_the_speaker(play)
     painted = np.tile(cells.repeat(4, axis=0).repeat(8, axis=1).ravel(), 6)
     for lit, colour, keys in zip(dots[2:], colours[2:], KEYS, strict=True):
         picture = np.packbits(lit).tobytes()
-        assert picture[:0x2FD] == CARTRIDGE[7] + ram_with(PROBES, *keys)
+        assert picture[:0x2FD] == CARTRIDGE[7] + expected_ram(PROBES, *keys)
         assert picture[0x2FF:] == b"\xff" + CARTRIDGE[0x0A] + b"\xff" * 256 + GAMES
         assert np.array_equal(colour, np.where(lit, painted, GREEN))
 

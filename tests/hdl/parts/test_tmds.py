@@ -8,7 +8,7 @@ import pytest
 from studio2.hdl.board.video.tmds import TmdsEncoder
 from studio2.sim.bench.dvi import CONTROL, encode
 
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -17,7 +17,7 @@ make = TmdsEncoder
 
 @functools.cache
 def pixels():
-    chance, symbols, balance = Chance(1, 30_000), [], 0
+    chance, symbols, balance = RandomStimulus(1, 30_000), [], 0
     inputs = {"active": chance.events(0.97), "data": chance.bits(8), "control": chance.bits(2)}
     for active, byte, control in zip(*(each.tolist() for each in inputs.values()), strict=True):
         symbol, balance = encode(byte, balance) if active else (CONTROL[control], 0)
@@ -27,4 +27,4 @@ def pixels():
 
 def test_each_symbol_is_the_standards(play):
     inputs, symbols = pixels()
-    agree(play(inputs), symbol=late(symbols, 2, first=CONTROL[0]))
+    assert_outputs(play(inputs), symbol=delayed(symbols, 2, first=CONTROL[0]))

@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl.consoles.visicom import Visicom
 
-from .wiring import KEYS, LINE, cartridge_of, copying, pictures, ram_with, rom_of, run
+from .wiring import KEYS, LINE, cartridge_of, copy_page_code, expected_ram, pictures, rom_of, run
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +24,7 @@ PROBES = {
 
 
 def make():
-    return Visicom(system_rom=rom_of(0x10, PROBES, copying(0x0A, 0x13)), cartridge=CARTRIDGE)
+    return Visicom(system_rom=rom_of(0x10, PROBES, copy_page_code(0x0A, 0x13)), cartridge=CARTRIDGE)
 
 
 def test_a_program_reaches_the_memory_the_keys_both_planes_and_the_speaker(play):
@@ -35,7 +35,7 @@ def test_a_program_reaches_the_memory_the_keys_both_planes_and_the_speaker(play)
     )
     assert not any(first[0] + second[0]), "the display is off until INP 1"
     for picture, plane, keys in zip(first[2:], second[2:], KEYS, strict=True):
-        assert picture[:0x2FD] == CARTRIDGE[0x0F] + ram_with(PROBES, *keys)
+        assert picture[:0x2FD] == CARTRIDGE[0x0F] + expected_ram(PROBES, *keys)
         assert picture[0x2FF:] == b"\xff" * 257, "INP 1 stores the open bus, and page 12 is empty"
         assert plane == 4 * CARTRIDGE[0x0A]
     lit = seen["video2"][-FRAME:].sum()

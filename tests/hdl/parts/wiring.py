@@ -8,7 +8,7 @@ import numpy as np
 
 from studio2.firmware import assemble
 
-from .columns import Chance, late
+from .columns import RandomStimulus, delayed
 
 LINE = 112
 KEYS = [(0x2AA, 0x0CC), (0x155, 0x30F), (0x0F3, 0x336), (0x30C, 0x0F1), (0x1C6, 0x239)]
@@ -93,7 +93,7 @@ def _probe(address):
     return f"ldi {address >> 8}|phi r5|ldi {address & 0xFF}|plo r5|ldn r5|str r4|inc r4"
 
 
-def copying(source, target, length=256):
+def copy_page_code(source, target, length=256):
     """Code that copies the start of one page to another."""
     pointers = f"ldi {source}|phi r7|ldi {target}|phi r8|ldi 0|plo r7|plo r8"
     compare = f"xri {length}|" if length < 256 else ""
@@ -110,7 +110,7 @@ def rom_of(ram_page, probes, set_up=""):
     return bytes(memory.get(at, 0) for at in range(2048))
 
 
-def ram_with(probes, a, b):
+def expected_ram(probes, a, b):
     """What the program leaves below its stack while these keys are down."""
     keys = bytes(2 * (a >> key & 1) + 4 * (b >> key & 1) for key in range(16))
     return (bytes(probes.values()).ljust(0x20, b"\0") + keys).ljust(0x1FD, b"\0")
@@ -120,8 +120,8 @@ def run(play, frame_lines, picture_lines):
     """Returns each output in the enabled clocks before CLEAR, and in those during it."""
     frame = frame_lines * LINE
     running = (len(KEYS) + 2) * frame - 20 * LINE
-    ce = Chance(1, running * 6 // 5).events(0.9)
-    clock = late(np.cumsum(ce))
+    ce = RandomStimulus(1, running * 6 // 5).events(0.9)
+    clock = delayed(np.cumsum(ce))
     # The keys change late in the picture, and the program reads them again just after it.
     a, b = np.take(KEYS, (clock - picture_lines[-8] * LINE) // frame - 1, axis=0, mode="clip").T
     seen = play({"ce": ce, "clear": clock >= running, "keys_a": a, "keys_b": b})
@@ -132,10 +132,10 @@ def run(play, frame_lines, picture_lines):
 
 def pictures(video, sync_n, sync_lines, picture_lines):
     """The line after vertical sync has no edge of its own (figure 4 of either datasheet)."""
-    edges = np.flatnonzero(late(sync_n) > sync_n)[:-1]
+    edges = np.flatnonzero(delayed(sync_n) > sync_n)[:-1]
     is_broad = sync_n[edges + 9] == 0
     found = []
-    for first in np.flatnonzero(late(is_broad) > is_broad):
+    for first in np.flatnonzero(delayed(is_broad) > is_broad):
         lines = edges[first + picture_lines.start - sync_lines - 1 :][: len(picture_lines)]
         found.append(video[lines[:, None] + np.arange(32, 96)].ravel())
     return found

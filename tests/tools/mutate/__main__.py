@@ -12,8 +12,8 @@ from pathlib import Path
 
 from tests.hdl.parts.gates import LANES
 
-from .faults import plan, plant
-from .proof import Verdict, find_abc, verdicts
+from .faults import choose_faults, plant
+from .proof import Verdict, classify_survivors, find_abc
 from .subjects import FAULTS, subject
 
 
@@ -39,14 +39,14 @@ def survivors(tests, faults, folder):
     return faults
 
 
-def examine(name, count, seed, seconds):
+def mutate_part(name, count, seed, seconds):
     """Prints each survivor. Returns how many faults had each verdict, or None for being caught."""
     with tempfile.TemporaryDirectory() as temporary:
         folder, part = Path(temporary), subject(name)
-        faults = plan(part.design, folder, count, seed, part.module, spread=part.is_large)
+        faults = choose_faults(part.design, folder, count, seed, part.module, spread=part.is_large)
         alive = survivors(part.tests, faults, folder)
         tally = collections.Counter({None: len(faults) - len(alive)})
-        for fault, found in verdicts(alive, folder, seconds).items():
+        for fault, found in classify_survivors(alive, folder, seconds).items():
             print(f"  {found.value}: {fault}", flush=True)
             tally[found] += 1
         return tally
@@ -77,7 +77,9 @@ def main(words=None):
         print("With no ABC, no fault is proved harmless; try `apt install berkeley-abc`.")
     total = collections.Counter()
     for name in arguments.parts or FAULTS:
-        tally = examine(name, arguments.faults or FAULTS[name], arguments.seed, arguments.seconds)
+        tally = mutate_part(
+            name, arguments.faults or FAULTS[name], arguments.seed, arguments.seconds
+        )
         print(summary(name, tally), flush=True)
         total += tally
     print(summary("In all", total))

@@ -4,7 +4,7 @@ import random
 import re
 
 from tests.hdl.formal.rules import yosys
-from tests.hdl.parts.gates import SELECTOR, SELECTOR_BITS, Gates
+from tests.hdl.parts.gates import SELECTOR, SELECTOR_BITS, GateSimulator
 
 # A fault on a clock pin is no logic fault, and these pins of a read port are not there to break.
 _NOT_LOGIC = re.compile(r"-port (\w*CLK|clk|RD_[AS]RST|RD_EN(?!.* -wire ))")
@@ -16,7 +16,7 @@ _PREPARE = (
 )
 
 
-def plan(design, folder, count, seed, module=None, *, spread=False):
+def choose_faults(design, folder, count, seed, module=None, *, spread=False):
     """Leaves the sound design in clean.il, and returns a Yosys command for each fault.
 
     With a `module`, the faults are only in its own cells, and on the ports of its submodules.
@@ -36,4 +36,4 @@ def plant(faults, folder):
     """The design with these faults in lanes 1 and up. Lane 0 is sound."""
     lanes = enumerate(faults, 1)
     switched = (f"{fault} -ctrl {SELECTOR} {SELECTOR_BITS} {lane}" for lane, fault in lanes)
-    return Gates(folder, "read_rtlil clean.il", *switched)
+    return GateSimulator(folder, "read_rtlil clean.il", *switched)

@@ -28,7 +28,7 @@ def find_abc():
     return find("berkeley-abc") or find("yosys-abc")
 
 
-def verdicts(faults, folder, seconds):
+def classify_survivors(faults, folder, seconds):
     """The first attempts claim more than is needed, which is easier to prove by induction.
 
     They cut the memories out, as those that are used alike hold the same, and the very first

@@ -14,7 +14,7 @@ from studio2.hdl.board.analyser.sample_format import EVERY_CLOCK, EVERY_CYCLE
 from studio2.hdl.board.single_port import SinglePortMemory
 
 from . import probes
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -77,7 +77,7 @@ make = Probed
 def session(spacing):
     """Time is in the console's clocks. Each is `spacing` of the board's, and sends a byte."""
     count = PACKET * sum(packets for _, packets in REQUESTS)
-    chance, now = Chance(1, count + 20), np.arange(count + 20)
+    chance, now = RandomStimulus(1, count + 20), np.arange(count + 20)
     taps = {name: chance.bits(width) for name, width in probes.WIDTHS.items()}
     taps["cpu.address"] = np.choose(chance.bits(1), (0xA5C3, 0x5A3C))
     taps["cpu.address"] ^= chance.events(0.9) << chance.bits(4)
@@ -91,7 +91,7 @@ def session(spacing):
 
     fields, arrived = np.zeros((3, len(now)), int), np.zeros(len(now), bool)
     ce, packets, start, zero, first = now >= 0, [], 0, 0, 0
-    frames, is_recording = late(np.cumsum(frame_ends)), True
+    frames, is_recording = delayed(np.cumsum(frame_ends)), True
     for request, reads in REQUESTS:
         number, restart, wait, wanted, anywhere, place, length = request
         words = struct.unpack("<IIH", struct.pack("<BBHBBHH", *request))
@@ -122,11 +122,11 @@ def session(spacing):
         "request_is_fresh": clock < count - 1,
         "ce": ce[clock] & (phase == spacing - 1),
         "restarted": phase == spacing - 1,
-        "frame_ends": late(frame_ends)[clock] & (phase == 0),
+        "frame_ends": delayed(frame_ends)[clock] & (phase == 0),
         "packet_ready": phase == spacing - 2,
     }
-    frames_before = late(frames)  # one that ends just after a restart counts, as in a wait
-    visited = {"visited": np.cumsum(late(ce & (now % 8 == 7))) % 16, "visited_value": now * 0}
+    frames_before = delayed(frames)  # one that ends just after a restart counts, as in a wait
+    visited = {"visited": np.cumsum(delayed(ce & (now % 8 == 7))) % 16, "visited_value": now * 0}
 
     @functools.cache
     def samples(zero):
@@ -156,9 +156,9 @@ def check(play, spacing):
     inputs, stream, is_last, is_asked, restart = session(spacing)
     seen, is_taken = play(inputs), inputs["packet_ready"]
     seen |= {"byte": seen["packet_payload"] & 0xFF, "last": seen["packet_payload"] >> 8}
-    agree(seen, restart=restart)
-    agree(seen, is_taken, packet_valid=is_asked, last=is_last)
-    agree(seen, is_taken & (stream >= 0), byte=stream)
+    assert_outputs(seen, restart=restart)
+    assert_outputs(seen, is_taken, packet_valid=is_asked, last=is_last)
+    assert_outputs(seen, is_taken & (stream >= 0), byte=stream)
 
 
 def test_each_request_gets_its_samples_and_their_time(play):

@@ -9,7 +9,7 @@ import pytest
 from studio2.hdl.board.link.report_sender import MonoReportSender
 from tests.hdl.board.cable import packet
 
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -26,7 +26,7 @@ make = MonoReportSender
 @functools.cache
 def exchange():
     """The wire takes a byte whenever the script says, and each source answers just in time."""
-    chance, noise = random.Random(1), Chance(1, CLOCKS)
+    chance, noise = random.Random(1), RandomStimulus(1, CLOCKS)
     inputs = {"speaker": noise.bits(1), "tag": noise.bits(32), "picture_data": noise.bits(8)}
     for name in ("start", "byte_ready", "extra_valid", "extra_payload"):
         inputs[name] = np.zeros(CLOCKS, int)
@@ -69,6 +69,6 @@ def exchange():
 def test_each_report_has_the_tag_the_picture_and_the_sound_and_may_be_followed(play):
     inputs, payload, address, is_taken, is_extra, is_quiet = exchange()
     seen = play(inputs)
-    agree(seen, is_taken | is_quiet | late(is_taken), byte_valid=is_taken)
-    agree(seen, byte_payload=payload, extra_ready=is_extra)
-    agree(seen, address >= 0, picture_address=address)
+    assert_outputs(seen, is_taken | is_quiet | delayed(is_taken), byte_valid=is_taken)
+    assert_outputs(seen, byte_payload=payload, extra_ready=is_extra)
+    assert_outputs(seen, address >= 0, picture_address=address)

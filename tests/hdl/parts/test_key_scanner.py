@@ -8,7 +8,7 @@ import pytest
 from studio2.hdl.board.key_scanner import KeyScanner
 from tests.hdl.board.rig import KEYPAD, KEYS
 
-from .columns import Chance, agree
+from .columns import RandomStimulus, assert_outputs
 
 pytestmark = pytest.mark.slow
 
@@ -54,8 +54,8 @@ def test_a_key_changes_after_eight_scans_and_a_shorted_column_presses_nothing(pl
     step, clock = np.divmod(np.arange(CLOCKS - STEP) + STEP - first_row, STEP)
     columns, buttons, down = scans()
     # The pull-ups are slow, so only the last clocks of a step can be trusted.
-    noise, settled = Chance(2, len(step)), clock >= STEP - 3
+    noise, settled = RandomStimulus(2, len(step)), clock >= STEP - 3
     columns = np.where(settled, columns.flat[step], noise.bits(6))
     buttons = np.where(settled, buttons[step // 5], noise.bits(21))
     seen = play({"columns": columns, "buttons": buttons})
-    agree(seen, rows=1 << step % 5 >> 1, down=down[np.maximum(step - 1, 0) // 5])
+    assert_outputs(seen, rows=1 << step % 5 >> 1, down=down[np.maximum(step - 1, 0) // 5])

@@ -9,7 +9,7 @@ import pytest
 
 from studio2.hdl.board.video.capture import MonoVideoCapture
 
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -39,14 +39,14 @@ def rasters():
 
 
 @functools.cache
-def programme():
+def stimulus():
     sync = np.array([True] * 5 + [level for raster in rasters() for level in raster])
-    video = Chance(1, len(sync)).bits(1)
+    video = RandomStimulus(1, len(sync)).bits(1)
     events = ("picture_write", "picture_address", "picture_data", "picture_done", "frame_ends")
     write, address, data, done, ends = columns = np.zeros((5, len(sync) + 1), int)
     lost = np.ones(len(sync) + 1, bool)
 
-    edges = [*np.flatnonzero(late(sync, first=True) > sync), len(sync)]
+    edges = [*np.flatnonzero(delayed(sync, first=True) > sync), len(sync)]
     line, was_broad = None, True  # the line is unknown until a vertical sync
     for start, stop in itertools.pairwise(edges):
         line = line and line + 1
@@ -64,17 +64,17 @@ def programme():
     assert done.sum() >= 4
 
     # Between enabled clocks, the pins must be ignored.
-    chance = Chance(2, len(sync) * 5 // 4)
+    chance = RandomStimulus(2, len(sync) * 5 // 4)
     ce = chance.events(0.75)
-    clock = late(np.cumsum(ce))
+    clock = delayed(np.cumsum(ce))
     ce &= clock < len(sync)
     clock = np.minimum(clock, len(sync) - 1)
     inputs = {"ce": ce, "video": np.where(ce, video[clock], chance.bits(1))}
     inputs["sync_n"] = np.where(ce, sync[clock], chance.bits(1))
-    expected = {name: late(ce * each[clock]) for name, each in zip(events, columns, strict=True)}
+    expected = {name: delayed(ce * each[clock]) for name, each in zip(events, columns, strict=True)}
     return inputs, expected | {"picture_lost": lost[clock]}
 
 
 def test_it_writes_the_pictures_lines_and_calls_only_whole_pictures_done(play):
-    inputs, expected = programme()
-    agree(play(inputs), **expected)
+    inputs, expected = stimulus()
+    assert_outputs(play(inputs), **expected)

@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl.board.link.cartridge_loader import CartridgeLoader
 
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -17,19 +17,19 @@ make = CartridgeLoader
 
 
 def test_each_upload_is_copied_once_with_its_claims(play):
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     ce = chance.events(0.5)
-    ce &= ~late(ce)
+    ce &= ~delayed(ce)
     data, arrived = chance.bits(8), np.isin(np.arange(CLOCKS), (100, CLOCKS // 2))
     mask = np.where(chance.events(0.5), chance.bits(16), 1 << chance.bits(4) >> chance.bits(3))
 
     source, write = np.zeros(CLOCKS, int), np.zeros(CLOCKS, bool)
     for start in np.flatnonzero(arrived) + 1:
-        copied = late(np.cumsum(ce[start:]))
+        copied = delayed(np.cumsum(ce[start:]))
         write[start:], source[start:] = copied < 2560, copied * (copied < 2560)
     arrived |= write & ~ce & chance.events(0.1)  # a copy that has begun goes on
     seen = play({"ce": ce, "upload_arrived": arrived, "upload_claimed": mask, "upload_data": data})
     page = PAGES[source >> 8]
-    agree(seen, load_write=write, upload_address=source)
-    agree(seen, load_address=write * (page << 8 | source & 0xFF), load_data=write * data)
-    agree(seen, load_claimed=write & mask >> page, load_present=write & (mask != 0))
+    assert_outputs(seen, load_write=write, upload_address=source)
+    assert_outputs(seen, load_address=write * (page << 8 | source & 0xFF), load_data=write * data)
+    assert_outputs(seen, load_claimed=write & mask >> page, load_present=write & (mask != 0))

@@ -8,7 +8,7 @@ import pytest
 
 from studio2.hdl.board.link.uart import UartReceiver
 
-from .columns import agree, late
+from .columns import assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ def wire():
     rx = np.array(levels + [1] * 11 * BIT)
 
     valid, payload, busy_until = np.zeros(len(rx), bool), np.zeros(len(rx), int), -1
-    for edge in np.flatnonzero(late(rx, first=1) > rx):
+    for edge in np.flatnonzero(delayed(rx, first=1) > rx):
         if edge > busy_until:
             middles = edge + BIT // 2 + BIT * np.arange(10)
             start, *bits, stop = rx[middles]
@@ -47,4 +47,4 @@ def wire():
 
 def test_it_gives_each_byte_that_has_a_start_and_a_stop(play):
     rx, valid, payload = wire()
-    agree(play({"rx": rx}), byte_valid=valid, byte_payload=payload)
+    assert_outputs(play({"rx": rx}), byte_valid=valid, byte_payload=payload)

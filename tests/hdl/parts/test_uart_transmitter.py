@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl.board.link.uart import UartTransmitter
 
-from .columns import Chance, agree
+from .columns import RandomStimulus, assert_outputs
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ def make():
 
 
 def test_it_sends_the_byte_that_was_offered_while_it_was_ready(play):
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     payload, valid = chance.bits(8), chance.events(np.resize(np.repeat([0.005, 0.7], 3000), CLOCKS))
     valid[-11 * BIT :] = False
     tx, ready = np.ones(CLOCKS, int), np.ones(CLOCKS, bool)
@@ -27,4 +27,4 @@ def test_it_sends_the_byte_that_was_offered_while_it_was_ready(play):
             frame = np.s_[clock + 1 : clock + 1 + 10 * BIT]
             tx[frame] = np.repeat([0, *(payload[clock] >> np.arange(8) & 1), 1], BIT)
             ready[frame] = False
-    agree(play({"byte_valid": valid, "byte_payload": payload}), tx=tx, byte_ready=ready)
+    assert_outputs(play({"byte_valid": valid, "byte_payload": payload}), tx=tx, byte_ready=ready)

@@ -5,7 +5,7 @@ import pytest
 
 from studio2.hdl.board.health_monitor import HealthMonitor
 
-from .columns import Chance, agree, latched, late
+from .columns import RandomStimulus, assert_outputs, delayed, latched
 
 pytestmark = pytest.mark.slow
 
@@ -16,7 +16,7 @@ make = HealthMonitor
 
 
 def test_the_lamps_follow_what_has_happened_in_the_last_frames(play):
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     tick, picture, interrupt = chance.events(0.4), chance.events(0.1), chance.events(0.1)
     picture[:20] = interrupt[:20] = False
     dark = chance.events(0.993)
@@ -24,13 +24,13 @@ def test_the_lamps_follow_what_has_happened_in_the_last_frames(play):
     seen = play({"tick": tick, "picture_done": picture, "interrupt": interrupt, "dark": dark})
 
     ticks = np.cumsum(tick)
-    frame = late(ticks)
+    frame = delayed(ticks)
     sync, program = (
         frame - latched(ticks, event, first=-PATIENCE) < PATIENCE for event in (picture, interrupt)
     )
-    agree(seen, sync_running=late(sync), program_running=late(program))
-    agree(seen, test_pattern=late(frame - latched(ticks, ~dark) >= SECOND))
+    assert_outputs(seen, sync_running=delayed(sync), program_running=delayed(program))
+    assert_outputs(seen, test_pattern=delayed(frame - latched(ticks, ~dark) >= SECOND))
 
     # A code repeats in 128 frames, and each of its flashes ends a slot of 16.
     code = (frame % 16 >= 8) & (frame % 128 // 16 < np.where(sync, 3, 2))
-    agree(seen, status=late(np.where(sync & program, frame % 64 >= 32, code)))
+    assert_outputs(seen, status=delayed(np.where(sync & program, frame % 64 >= 32, code)))

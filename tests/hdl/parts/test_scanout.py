@@ -7,7 +7,7 @@ import pytest
 
 from studio2.hdl.board.video.scanout import MonoScanout
 
-from .columns import Chance, agree, late
+from .columns import RandomStimulus, assert_outputs, delayed
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +25,7 @@ def frames():
     active, flip = (x < 640) & (y < 480), position == 480 * LINE
     vsync_start = 489 * LINE + 656  # the standard's lines begin with their sync pulse
 
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     picture = chance.generator.integers(256, size=1024)
     column, row = (x - 32) // 9, (y - 48) // 3
     across, down = (column >= 0) & (column < 64), (row >= 0) & (row < 128)
@@ -41,14 +41,14 @@ def frames():
     expected = {
         "flip": flip,
         "picture_address": address,
-        "video_white": late(np.where(frame == 1, pattern, console)),
-        "video_active": late(active),
-        "video_hsync_n": late((x < 656) | (x >= 656 + 96), first=True),
-        "video_vsync_n": late((position - vsync_start) // (2 * LINE) != 0, first=True),
+        "video_white": delayed(np.where(frame == 1, pattern, console)),
+        "video_active": delayed(active),
+        "video_hsync_n": delayed((x < 656) | (x >= 656 + 96), first=True),
+        "video_vsync_n": delayed((position - vsync_start) // (2 * LINE) != 0, first=True),
     }
     return [{name: each[name].astype(np.uint32) for name in each} for each in (inputs, expected)]
 
 
 def test_every_clock_of_a_picture_and_of_the_test_pattern(play):
     inputs, expected = frames()
-    agree(play(inputs), **expected)
+    assert_outputs(play(inputs), **expected)

@@ -7,7 +7,7 @@ import pytest
 
 from studio2.hdl.board.video.frame_buffer import MonoFrameBuffer
 
-from .columns import Chance, agree, latched, late, since
+from .columns import RandomStimulus, assert_outputs, clocks_since, delayed, latched
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ make = MonoFrameBuffer
 
 @functools.cache
 def traffic():
-    chance = Chance(1, CLOCKS)
+    chance = RandomStimulus(1, CLOCKS)
     pictures = chance.generator.integers(256, size=(PICTURES, 1024))
     number, clock = np.divmod(np.arange(CLOCKS), CLOCKS_EACH)
     write, done = clock < 1024, (clock == CLOCKS_EACH - 1) & (number % 7 != 3)
@@ -41,9 +41,9 @@ def traffic():
     for reader in range(2):
         moves = chance.events(0.2)
         inputs[f"readers_{reader}_address"] = address = latched(chance.bits(10), moves)
-        is_settled = since(moves | flip) > LATENCY
+        is_settled = clocks_since(moves | flip) > LATENCY
         data = {f"readers_{reader}_data": pictures[shown, address] * is_visible}
-        expected.append((is_settled & late(np.ones(CLOCKS, bool), LATENCY), data))
+        expected.append((is_settled & delayed(np.ones(CLOCKS, bool), LATENCY), data))
     return inputs, expected
 
 
@@ -51,4 +51,4 @@ def test_both_readers_see_the_newest_picture_that_was_whole_at_the_flip(play):
     inputs, expected = traffic()
     seen = play(inputs)
     for is_settled, data in expected:
-        agree(seen, is_settled, **data)
+        assert_outputs(seen, is_settled, **data)
