@@ -19,7 +19,7 @@ def fetches(machine, keys):
     Keys change when MAME changes them: as its line 0 starts.
     """
     model, script = machine.simulation.model, KeyScript(keys)
-    driver = DRIVERS[model.compiled.family]
+    driver = DRIVERS[machine.simulation.spec.name]
     names = ["clock", "state", "opcode", "d", "df", "x", "p", "ie", "q"]
     names += [f"r{number:x}" for number in range(16)]
     pick = itemgetter(*(model.compiled.signals[f"cpu.{name}"].offset for name in names))
