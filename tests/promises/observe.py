@@ -6,8 +6,9 @@ Each function returns plain data. `tests.tools.record_release` keeps a release's
 import contextlib
 import dataclasses
 import enum
+import functools
 import hashlib
-import importlib
+import importlib.util
 import inspect
 import io
 import os
@@ -24,10 +25,10 @@ from amaranth.hdl import Const, Fragment, Shape
 
 from studio2.cli import main
 from studio2.firmware import assemble, load_cartridge, load_system_rom
-from studio2.hdl import CDP1802, CDP1861, Console
+from studio2.hdl import CDP1802, CDP1861, CDP1864, Console, Studio3
 from studio2.sim import KeyScript, Machine
 
-PACKAGES = ("hdl", "firmware", "sim", "constraints", "cli")
+PACKAGES = ("hdl", "firmware", "sim", "constraints", "cli", "sim.bench")
 PRESETS = ("time", "program", "bus", "video", "keypad", "sound", "registers")
 
 
@@ -49,10 +50,13 @@ def digest(data):
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+@functools.cache
 def names():
     """Every public name: a function's parameters, a constant's value, or else nothing."""
     found = {}
     for package in PACKAGES:
+        if package == "sim.bench" and not importlib.util.find_spec("cocotb"):
+            continue
         module = importlib.import_module(f"studio2.{package}")
         for name in getattr(module, "__all__", ()):
             item = getattr(module, name)
@@ -90,6 +94,7 @@ def _describe(item):
     ]
 
 
+@functools.cache
 def flags():
     """Each command's options, with a mark on those that take a value."""
     found = {}
@@ -103,9 +108,11 @@ def flags():
     return found
 
 
+@functools.cache
 def ports():
     """The ports of the components, and of their Verilog."""
     parts = {"cdp1802": CDP1802(), "cdp1861": CDP1861(), "console": Console(system_rom=bytes(1024))}
+    parts |= {"cdp1864": CDP1864(), "studio3": Studio3(system_rom=bytes(1024))}
     found = {}
     for name, part in parts.items():
         found[name] = [
@@ -114,12 +121,14 @@ def ports():
             for port, member in part.signature.members.items()
         ]
         Fragment.get(part, None)  # or Amaranth warns that it is unused
-        verilog = written(".v", "export", name, "-o").decode()
-        top = re.search(rf"^module {name}\(.*?^endmodule", verilog, re.DOTALL | re.MULTILINE)[0]
+        module, *options = ["console", "--console", name] if name == "studio3" else [name]
+        verilog = written(".v", "export", module, *options, "-o").decode()
+        top = re.search(rf"^module {module}\(.*?^endmodule", verilog, re.DOTALL | re.MULTILINE)[0]
         found[f"{name}.v"] = sorted(re.findall(r"^  ((?:in|out)put .*);", top, re.MULTILINE))
     return found
 
 
+@functools.cache
 def words():
     """The debugger's commands, the signals in each preset, and the chips' pins in a trace."""
     found = {}
@@ -192,7 +201,8 @@ def stored(folder):
                 if script.keys_at(frame) != script.keys_at(max(0, frame - 1))
             }
         elif path.suffix == ".asm":
-            program = assemble(path)
+            syntax = {"syntax": path.stem} if path.stem in ("asmx", "a18") else {}
+            program = assemble(path, **syntax)
             found[path.name] = {
                 "bytes": digest(repr(sorted(program.memory.items())).encode()),
                 "symbols": " ".join(f"{k}={v:X}" for k, v in sorted(program.symbols.items())),
@@ -213,6 +223,9 @@ def runs(folder):
         flag: digest(written("", "run", *setup, "--frames", 70, flag))
         for flag in ("--raw-video", "--wav", "--dump-ram")
     }
+    for flag in ("--raw-video", "--wav"):
+        colour = (*setup, "--console", "studio3", "--frames", 70, flag)
+        found[f"studio3 {flag}"] = digest(written("", "run", *colour))
     window = ("--from-frame", 11, "--clocks", 20_000, "-o")
     # Releases up to 5b2d468 left out the step that the window ends in.
     log = written(".txt", "trace", *setup, *window).splitlines(keepends=True)

@@ -4,6 +4,8 @@ Each release has a folder of files, and a record of what it answered. Neither is
 """
 
 import json
+from importlib.util import find_spec
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
@@ -29,6 +31,11 @@ def released(folder):
 def accepts(now, then):
     """Whether every call that the parameters `then` allowed is allowed by those `now`."""
     now, then = ([text.split() for text in parameters] for parameters in (now, then))
+    # A parameter whose name the docs did not show may have any name now.
+    then = [
+        [*new[:2], old[2]] if old[1] == "positional_only" and "positional_o" in new[1] else old
+        for old, new in zip_longest(then, now[: len(then)], fillvalue=["", ""])
+    ]
     needed = {name for name, _, need in then if need == "required"}
     positional = [parameter[:2] for parameter in then if parameter[1] != "keyword_only"]
     return (
@@ -39,9 +46,17 @@ def accepts(now, then):
 
 
 def test_names_and_parameters(released):
-    names = observe.names()
+    names, broken = observe.names(), []
     for name, then in released["names"].items():
-        assert accepts(names[name], then) if isinstance(then, list) else names[name] == then, name
+        if name.startswith("sim.bench.") and not find_spec("cocotb"):
+            continue
+        now = names.get(name, "missing")
+        if isinstance(then, list):
+            is_kept = isinstance(now, list) and accepts(now, then)
+        else:
+            is_kept = name in names and then in (None, now)
+        broken += [(name, then, now)] * (not is_kept)
+    assert not broken
 
 
 @pytest.mark.parametrize("kind", ["flags", "words"])
@@ -68,4 +83,5 @@ def test_the_board_is_tested_with_those_packets(released, folder):
 
 @pytest.mark.parametrize("kind", ["stored", "runs"])
 def test_stored_files_mean_the_same(released, folder, kind):
-    assert getattr(observe, kind)(folder) == released[kind]
+    now = getattr(observe, kind)(folder)
+    assert released[kind] and {name: now[name] for name in released[kind]} == released[kind]
