@@ -51,8 +51,10 @@ def _asmx(lines: list[str]) -> ProgramSymbols | None:
         not _is_bare_table(lines, _ASMX_ENTRY) or any(" EQU " in line.upper() for line in lines)
     ):
         return None
-    entries = _ASMX_ENTRY.findall("\n".join(lines[ends[-1] + 1 :] if ends else lines))
-    if not entries:
+    rows = list(filter(None, lines[ends[-1] + 1 :] if ends else lines))
+    if damaged := next((row for row in rows if not _is_row(row, _ASMX_ENTRY)), None):
+        raise FirmwareError(f"cannot read {damaged[:40]!r} in its symbol table; assemble it again")
+    if not (entries := _ASMX_ENTRY.findall("\n".join(rows))):
         raise FirmwareError("this asmx listing has no symbol table; remove NOSYM from the source")
     symbols = ProgramSymbols({}, {})
     for name, value, flags in entries:

@@ -32,7 +32,7 @@ def read_symbol_file(path: Path) -> ProgramSymbols:
             raise FirmwareError("it is a program, with no names; give its listing or symbol table")
         if len(lines) > _MAX_LINES:
             raise FirmwareError(f"it has over {_MAX_LINES:,} lines; give only the symbol table")
-        lines = [line[:_MAX_LINE_LENGTH].rstrip() for line in lines]
+        lines = [line[:_MAX_LINE_LENGTH].replace("\xa0", " ").rstrip() for line in lines]
         if any("\0" in line for line in lines):
             raise FirmwareError("it is not text; give a listing or a symbol table")
         listed = read_listing(lines)

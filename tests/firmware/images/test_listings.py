@@ -71,7 +71,12 @@ def lower(names):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize(
     ("text", "constants"),
-    [(ASMX, {"count": 3}), (ASMX_TABLE, {"count": 3}), (A18, {"count": 3}), (ASM02_TABLE, {})],
+    [
+        (ASMX, {"count": 3}),
+        (ASMX_TABLE.replace(" ", "\xa0"), {"count": 3}),
+        (A18, {"count": 3}),
+        (ASM02_TABLE, {}),
+    ],
 )
 def test_a_symbol_table_gives_labels_and_constants(tmp_path, text, constants, encoding):
     symbols = read_symbol_file(saved(tmp_path, text, encoding))
@@ -109,6 +114,7 @@ def test_our_symbol_file_is_read_despite_constants_that_are_no_addresses(tmp_pat
     ("text", "cause"),
     [
         (ASMX.removesuffix(ASMX_TABLE), "no symbol table"),
+        (ASMX.replace("8002", "80"), "cannot read 'COUNT"),
         (A18.partition("\f")[0], "no symbol table"),
         (ASM02_TABLE + "  0000  loop                 main\n", "PROC"),
         ("[00001] 0000:              proc main\n", "PROC"),
@@ -116,7 +122,7 @@ def test_our_symbol_file_is_read_despite_constants_that_are_no_addresses(tmp_pat
         ("\0\1\2", "not text"),
         ("\n" * 100_000, "over 100,000 lines"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_without_usable_names_gives_the_cause(tmp_path, text, cause):
     with pytest.raises(FirmwareError, match=cause):
