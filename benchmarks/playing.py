@@ -46,10 +46,10 @@ class WatchedWindow(Window):
         self.pressed_at: float | None = None
 
     def draw(self) -> None:
-        before = self._picture_drawn
+        before = self.outputs_drawn
         super().draw()
         self.shown.append(time.monotonic())
-        if self.pressed_at and self._picture_drawn != before:
+        if self.pressed_at and self.outputs_drawn != before:
             self.delays.append(self.shown[-1] - self.pressed_at)
             self.pressed_at = None
 

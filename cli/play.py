@@ -59,13 +59,15 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.watch and (arguments.save_keys or arguments.load_state):
         raise UsageError("--watch starts afresh each time; leave out --save-keys and --load-state")
     if arguments.watch and not watched:
-        raise UsageError("--watch needs a cartridge file or a design; name one that exists")
+        raise UsageError(
+            "--watch needs a cartridge, a design or a file to --load; name one that exists"
+        )
 
     start = functools.partial(start_simulation, arguments)
     watcher = FileWatcher(watched, start, arguments.syntax) if arguments.watch else None
     history = GameHistory(machine := start())
     named = None if arguments.load_state else machine.config
-    controls = controls_for(machine.config.roms, arguments.cartridge, arguments.card)
+    controls = controls_for(machine.spec, machine.config.roms, arguments.cartridge, arguments.card)
     keymap, style = KeyMap.read(arguments.key_map), player_style(arguments)
     try:
         play(
@@ -73,7 +75,7 @@ def main(arguments: argparse.Namespace) -> None:
             controls,
             style=style,
             keymap=keymap,
-            open_file=functools.partial(open_file, first=machine.config),
+            open_file=functools.partial(open_file, first=machine.config, loads=arguments.load),
             history=history,
             save_keys=arguments.save_keys,
             save_state=arguments.save_state,

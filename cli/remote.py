@@ -24,7 +24,8 @@ def main(arguments: argparse.Namespace) -> None:
     with connected(arguments.port, arguments.console) as board:
         # All that can fail comes before the board is changed.
         style, roms = player_style(arguments), Roms(new or loaded_game(board)[1], None)
-        controls = controls_for(roms, arguments.cartridge, arguments.card)
+        machine = Remote(board)
+        controls = controls_for(machine.spec, roms, arguments.cartridge, arguments.card)
         if new:
             send_cartridge(board, new, arguments.cartridge)
-        play(Remote(board), controls, style=style, keymap=keymap)
+        play(machine, controls, style=style, keymap=keymap)

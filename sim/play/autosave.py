@@ -11,7 +11,7 @@ from .saved_games import SavedGames
 
 
 def player_state(machine: Simulation) -> bytes:
-    """With no key held, since no finger will be on one when it is loaded."""
+    """With no key held, since none will be down when it is loaded."""
     return dataclasses.replace(machine.to_state(), held=0).encode()
 
 

@@ -31,18 +31,18 @@ class Controls:
         return key
 
     def on_key(self, key: str) -> None:
-        """Hears of each console key that is pressed."""
+        """Called for each console key that is pressed."""
 
     def on_jump(self, keys: list[str]) -> None:
-        """Hears of all those since power-on, when the game has jumped in time."""
+        """Called with all those since power-on, when the game has jumped in time."""
         for key in ["CLEAR", *keys]:
             self.on_key(key)
 
     def on_picture(self, picture: Picture) -> None:
-        """Is shown each new picture."""
+        """Called with each new picture."""
 
     def keys_for(self, frame: int, down: set[str]) -> set[str]:
-        """Those that reach the console in a frame, given those that have fingers on them."""
+        """Those that reach the console in a frame, given those that the user holds."""
         return down
 
     def caption(self, key: str) -> str:
@@ -54,7 +54,7 @@ class Controls:
         return []
 
     def help_text(self, labels: KeyLabels) -> list[str]:
-        """All that there is to say, for the help."""
+        """The game's paragraphs in the help."""
         return self.hint(labels)
 
 

@@ -1,8 +1,7 @@
-"""What the player can do with a simulated console's past: rewind, save, load, debug and trace."""
+"""A simulated game's past: rewinding, saving, loading, debugging and tracing."""
 
 import contextlib
 import dataclasses
-import itertools
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -19,18 +18,14 @@ from ..history.state_file import SUFFIX, write_state
 from ..keys import format_presses
 from ..simulation import Simulation
 from .autosave import Autosave, player_state
+from .file_names import unused_path
 from .saved_games import Save, SavedGames
 
 WAVE_FRAMES = 10
 SCRIPT_INCOMPLETE = (
-    "a key script cannot hold what the debugger changed or other gateware played; --save-state can"
+    "a key script cannot hold the switches, what the debugger changed or what other gateware "
+    "played; --save-state can"
 )
-
-
-def unused_path(suffix: str) -> Path:
-    """In the current folder."""
-    paths = (Path(f"studio2-{number:03}{suffix}") for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
 
 
 class GameHistory:
@@ -38,26 +33,29 @@ class GameHistory:
 
     def __init__(self, machine: Simulation) -> None:
         self.saved_games = SavedGames(machine.config)
+        self._folders = {self.saved_games.folder: self.saved_games}
         self._rewound_to: object = None
         self._switch_to(machine)
 
     def start(self, machine: Simulation) -> None:
         """With a game that may have another cartridge."""
         self.autosave.save_quietly()
-        self.saved_games = SavedGames(machine.config)
+        # One that has been used already may hold saves that could not be written.
+        games = SavedGames(machine.config)
+        self.saved_games = self._folders.setdefault(games.folder, games)
         self._switch_to(machine)
 
     @property
     def changes(self) -> object:
-        """Something that is different after any key has gone down or come up."""
+        """Something that is different after any key or switch has moved."""
         return self.machine, self.machine.timeline.position
 
     def rewind(self, frames: int) -> None:
         """The game so far keeps its file, and whatever is played next gets another."""
-        if self._rewound_to != (self.machine, self.machine.clocks):
+        if self._rewound_to != (self.changes, self.machine.clocks):
             self.autosave.save_quietly()
         self.machine.timeline.rewind(max(0, self.machine.frame - frames))
-        self._rewound_to = self.machine, self.machine.clocks
+        self._rewound_to = self.changes, self.machine.clocks
         self._switch_to(self.machine)
 
     def keys_pressed(self) -> list[str]:

@@ -1,30 +1,53 @@
 """Turns key events, which come at any time, into presses of whole frames."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
+from typing import NamedTuple
 
-# In frames. Cartridges look at the keys about once a frame, and slow ones less often.
+from studio2.hdl.spec import FRAME_RATE, STUDIO2, MachineSpec
+
+# In a console's frames. Cartridges look at the keys about once a frame, and slow ones less often.
 SHORTEST_PRESS = 4
 SHORTEST_GAP = 2
 START_UP = 6  # after power-on or CLEAR, before a cartridge looks at all
+_MIN_PRESS_CLOCKS = 512  # 32 instructions, for a loop that polls the keys
+
+
+class KeyTiming(NamedTuple):
+    """In frames."""
+
+    press: int = SHORTEST_PRESS
+    gap: int = SHORTEST_GAP
+    start_up: int = START_UP
+
+
+def key_timing(spec: MachineSpec) -> KeyTiming:
+    """Longer where frames are brief, or hold only an instruction or two."""
+    scale = max(
+        round(spec.frame_rate / FRAME_RATE),
+        math.ceil(_MIN_PRESS_CLOCKS / (SHORTEST_PRESS * spec.frame_clocks)),
+    )
+    return KeyTiming(*(scale * frames for frames in KeyTiming()))
 
 
 @dataclass(eq=False)
 class HeldKey:
-    """One press. Whoever made it sets `released` when the finger comes off."""
+    """One press. Whoever made it sets `released` when the key comes up."""
 
     key: str
     released: bool = False
 
 
 class KeyQueue:
-    """Presses keys in the order they were touched, each long enough to be seen."""
+    """Presses keys in the order they were typed, each long enough to be seen."""
 
-    def __init__(self) -> None:
+    def __init__(self, spec: MachineSpec = STUDIO2) -> None:
+        self._timing = key_timing(spec)
         self._waiting: deque[HeldKey] = deque()
         self._down: dict[str, tuple[HeldKey, int]] = {}
         self._free_from: dict[str, int] = {}
-        self._accepting_from = START_UP
+        self._accepting_from = self._timing.start_up
 
     @property
     def pending_count(self) -> int:
@@ -34,13 +57,12 @@ class KeyQueue:
     def pending_keys(self) -> list[str]:
         return [held_key.key for held_key in self._waiting]
 
-    def held_only(self) -> "KeyQueue":
-        """For a game that has jumped in time. Only the fingers that are still on keys stay."""
-        queue, held_keys = KeyQueue(), (held_key for held_key, _ in self._down.values())
-        queue._waiting.extend(
-            held_key for held_key in (*held_keys, *self._waiting) if not held_key.released
-        )
-        return queue
+    def restart(self, spec: MachineSpec) -> None:
+        """For a game that has jumped in time. Only the keys that are still held stay."""
+        keys = [*(held_key for held_key, _ in self._down.values()), *self._waiting]
+        self._waiting = deque(held_key for held_key in keys if not held_key.released)
+        self._down, self._free_from, self._timing = {}, {}, key_timing(spec)
+        self._accepting_from = self._timing.start_up
 
     def press(self, key: str) -> HeldKey:
         self._waiting.append(held_key := HeldKey(key))
@@ -50,12 +72,12 @@ class KeyQueue:
         """The keys down in `frame`. Call it once for each frame, in order."""
         upcoming = self._waiting[0].key if self._waiting else None
         for key, (held_key, start) in list(self._down.items()):
-            # A second finger on a held key takes over, or it would block all that follow it.
-            if (held_key.released or key == upcoming) and frame - start >= SHORTEST_PRESS:
+            # A second press of a held key takes over, or it would block all that follow it.
+            if (held_key.released or key == upcoming) and frame - start >= self._timing.press:
                 del self._down[key]
-                self._free_from[key] = frame + SHORTEST_GAP
+                self._free_from[key] = frame + self._timing.gap
         if "CLEAR" in self._down:
-            self._accepting_from = frame + 1 + START_UP
+            self._accepting_from = frame + 1 + self._timing.start_up
         if (
             upcoming
             and upcoming not in self._down

@@ -43,4 +43,4 @@ class Screen(Protocol):
     def draw(self) -> None: ...
 
     def lend_terminal(self) -> contextlib.AbstractContextManager[Callable[[], object]]:
-        """Lends the terminal. What it gives shows the picture meanwhile, where that can be."""
+        """Frees the terminal for the debugger. Gives a function that redraws, in a window."""

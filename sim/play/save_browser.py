@@ -30,10 +30,10 @@ class SaveBrowser:
         self.caption = f"{kind} {place}: {when}, {length} long" + f". {note}" * bool(note)
 
     @staticmethod
-    def hint(labels: KeyLabels) -> list[str]:
+    def hint(labels: KeyLabels, *, has_keys: bool) -> list[str]:
         older, newer, start = map(labels.name_of, ("resume", "right", "start"))
         return [
-            f"{start} or a game key plays on.",
+            f"{start}{' or a game key' * has_keys} plays on.",
             f"{older} shows an older save, and {newer} a newer one.",
         ]
 

@@ -33,7 +33,7 @@ class Speaker:
             self.is_available = True
 
     def play(self, samples: bytes) -> None:
-        """Takes one frame's sound."""
+        """Takes one tick's sound."""
         if not self.is_available:
             return
         channel = pygame.mixer.Channel(0)

@@ -8,20 +8,16 @@ import locale
 import os
 import select
 import sys
-import textwrap
 import time
 from collections.abc import Callable, Iterator
 
 from ..errors import SimulationError
 from ..output.cells import cells
-from ..picture import WIDTH
 from .colour_pairs import open_colour_pairs
 from .key_queue import HeldKey
 from .keymap import KEY_POSITIONS, KEYBOARD, LAYOUTS
 from .session import Session
-
-COLUMNS, ROWS = WIDTH + 2, 23
-_PICTURE_ROWS, _HINT_COLUMNS = 16, 48
+from .terminal_text import min_size, screen_lines
 
 # The same key again after this many seconds is the keyboard repeating: fingers are slower, and
 # pasted text is faster. It holds the key down instead of pressing it again.
@@ -105,7 +101,7 @@ class TerminalScreen:
                 is_quick = _REPEAT_FROM < now - self._last_time < _REPEAT_UNTIL
                 if name != self._last_name or not is_quick:
                     self._release()
-                    action = self._session.labels.keymap.keyboard.get(name)
+                    action = self._session.labels.action_of(name)
                     self._held_key = self._session.act(action) if action else None
                 self._last_name, self._last_time = name, now
             if (remaining := until - time.monotonic()) <= 0:
@@ -143,20 +139,22 @@ class TerminalScreen:
             self._window.clear()
 
     def draw(self) -> None:
-        window, lines = self._window, self._lines()
+        window, lines = self._window, screen_lines(self._session)
         rows, columns = window.getmaxyx()
         picture = self._session.machine.picture
         if (lines, picture, rows, columns) == self._drawn:
             return
         self._drawn = (lines, picture, rows, columns)
-        if is_small := columns < COLUMNS or rows < ROWS:
-            lines = [f"Enlarge this to {COLUMNS} x {ROWS}"]
+        min_columns, min_rows = min_size(self._session)
+        if is_small := columns < min_columns or rows < min_rows:
+            lines = [f"Enlarge this to {min_columns} x {min_rows}"]
         window.erase()
         for row, line in enumerate(lines[:rows]):
             window.insnstr(row, 0, line, columns)
         if (
             self._colour_pairs
             and picture.raster.in_colour
+            and self._session.machine.spec.has_picture
             and not (is_small or self._session.is_helping)
         ):
             for row, line_cells in enumerate(cells(picture), 1):
@@ -165,33 +163,3 @@ class TerminalScreen:
                     block, attribute = self._colour_pairs.cell(picture.raster.palette, *codes)
                     window.addstr(block * len(list(run)), attribute)
         window.refresh()
-
-    def _lines(self) -> list[str]:
-        """A message that is too long for the frame takes the hint's place."""
-        session, status = self._session, self._session.status()
-        is_long = len(status) > WIDTH - 4
-        advice = _wrapped([status] if is_long else session.hint(), _HINT_COLUMNS, 4)
-        if session.is_helping:
-            inside = [
-                f" {line:{WIDTH - 1}}"
-                for line in _wrapped(session.help(), WIDTH - 2, _PICTURE_ROWS)
-            ]
-        else:
-            inside = str(session.machine.picture).split("\n")
-        lines = [f"┌{f' {status} ' if status and not is_long else '':─^{WIDTH}}┐"]
-        lines += [*(f"│{line}│" for line in inside), f"└{'─' * WIDTH}┘"]
-        for row, numbers in enumerate(("123", "456", "789", "0")):
-            a, b = (
-                " ".join(session.labels.key(pad + n)[:1] or "-" for n in numbers) for pad in "AB"
-            )
-            left, right = ("A", "B") if row == 0 else (" ", " ")
-            lines.append(f" {left}  {a:^5}{advice[row]:^{_HINT_COLUMNS}}{b:^5}  {right}")
-        return [*lines, *(f"{line:^{COLUMNS}}" for line in session.shortcuts())]
-
-
-def _wrapped(paragraphs: list[str], width: int, height: int) -> list[str]:
-    """Exactly so many lines. They run together if they would not fit apart."""
-    lines = [line for text in paragraphs for line in textwrap.wrap(text, width - 2)]
-    if len(lines) > height:
-        lines = textwrap.wrap(" ".join(paragraphs), width - 2, max_lines=height, placeholder="...")
-    return lines + [""] * (height - len(lines))

@@ -13,11 +13,12 @@ from studio2.files.text import printable
 
 from . import keyboard
 from .gamepads import Gamepads
+from .help import has_command
 from .key_queue import HeldKey
 from .session import Session
-from .window_view import SIZE, WindowStyle, WindowView
+from .window_view import WindowStyle, WindowView, layout_size
 
-_MOUSE = -1  # in place of a scan code
+_MOUSE_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 _TOGGLES = {"fullscreen": "full_screen", "keypads": "keypads", "shape": "television"}
 
 
@@ -38,10 +39,12 @@ class Window:
         self._held_keys: dict[object, HeldKey] = {}
         self._gamepads = Gamepads()
         self._controls_drawn: object = None
-        self._picture_drawn: object = None
+        self.outputs_drawn: object = None
         pygame.font.init()
-        scale = min(1, 0.9 * pygame.display.get_desktop_sizes()[0][1] / SIZE[1])
-        size = [round(length * scale) for length in SIZE]
+        layout = layout_size(session, WindowStyle())
+        desktop = pygame.display.get_desktop_sizes()[0]
+        scale = min(1, *(0.9 * room / length for room, length in zip(desktop, layout, strict=True)))
+        size = [round(length * scale) for length in layout]
         #: On a dense screen, its surface has more pixels than its size says.
         self.window = pygame.Window(self._title(), size, resizable=True, allow_high_dpi=True)
         if self.style.full_screen:
@@ -59,21 +62,21 @@ class Window:
                 case pygame.QUIT | pygame.WINDOWCLOSE:
                     session.finished = True
                 case pygame.KEYDOWN:
-                    action = keymap.keyboard.get(keyboard.NAMES.get(event.scancode, ""))
+                    action = session.labels.action_of(keyboard.NAMES.get(event.scancode, ""))
                     self._hold(event.scancode, self._act(action, None))
                 case pygame.KEYUP:
                     self._hold(event.scancode, None)
                 case pygame.KEYMAPCHANGED:
                     session.labels.legends, self._controls_drawn = keyboard.legends(), None
-                case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                    density = self.surface().get_width() / self.window.size[0]
-                    key = self._view().key_at(pygame.Vector2(event.pos) * density)
-                    self._hold(_MOUSE, session.press(key) if key else session.act("click"))
+                case pygame.MOUSEBUTTONDOWN if event.button in _MOUSE_BUTTONS:
+                    self._hold(("mouse", event.button), self._click(event))
+                case pygame.MOUSEBUTTONUP:
+                    self._hold(("mouse", event.button), None)
+                case pygame.MOUSEWHEEL if session.panel.is_scrollable:
+                    session.panel.scroll(-event.y)
                 case pygame.MOUSEWHEEL:
                     for _ in range(abs(event.y)):
-                        session.turn("wheel up" if event.y > 0 else "wheel down")
-                case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
-                    self._hold(_MOUSE, None)
+                        session.turn_wheel("wheel up" if event.y > 0 else "wheel down")
                 case pygame.DROPFILE:
                     session.drop(Path(event.file))
                 case pygame.WINDOWFOCUSLOST:
@@ -82,20 +85,21 @@ class Window:
                     self._controls_drawn = None
 
     def draw(self) -> None:
-        session = self._session
+        session, view = self._session, self.view()
         words = session.hint(), session.shortcuts(), dataclasses.astuple(self.style)
-        controls = session.keys_down, session.selected_key, words, self.surface().get_size()
-        picture = session.machine.picture, session.status(), session.is_helping and session.help()
-        if (controls, picture) == (self._controls_drawn, self._picture_drawn):
+        layout = session.machine.spec, session.panel.rows, self.surface().get_size()
+        controls = session.keys_down, session.selected_keys, words, layout
+        overlay = session.status(), session.is_helping and session.help()
+        outputs = session.machine.picture, view.panel.state, overlay
+        if (controls, outputs) == (self._controls_drawn, self.outputs_drawn):
             return
         if self.window.title != (title := self._title()):
             self.window.title = title
-        panel = self._view()
         if controls != self._controls_drawn:
-            panel.draw_controls(session)
-        panel.draw_picture(session)
+            view.draw_controls()
+        view.draw_outputs()
         self.window.flip()
-        self._controls_drawn, self._picture_drawn = controls, picture
+        self._controls_drawn, self.outputs_drawn = controls, outputs
 
     @contextlib.contextmanager
     def lend_terminal(self) -> Iterator[Callable[[], object]]:
@@ -108,9 +112,23 @@ class Window:
     def surface(self) -> pygame.Surface:
         return self.window.get_surface()
 
+    def view(self) -> WindowView:
+        return WindowView(self.surface(), self._session, self.style)
+
+    def _click(self, event: pygame.event.Event) -> HeldKey | None:
+        session, view, is_left = self._session, self.view(), event.button == pygame.BUTTON_LEFT
+        position = pygame.Vector2(event.pos) * self.surface().get_width() / self.window.size[0]
+        if bit := view.bit_at(position):
+            return session.flip(*bit, momentary=not is_left)
+        if not is_left:
+            return None
+        return session.press(key) if (key := view.key_at(position)) else session.act("click")
+
     def _act(self, action: str | None, gamepad: int | None) -> HeldKey | None:
         if action not in _TOGGLES:
             return self._session.act(action, gamepad) if action else None
+        if not has_command(self._session.machine.spec, action):
+            return None
         setattr(self.style, _TOGGLES[action], not getattr(self.style, _TOGGLES[action]))
         if action == "fullscreen" and self.style.full_screen:
             self.window.set_fullscreen(desktop=True)
@@ -122,15 +140,12 @@ class Window:
         name, game = self._session.machine.spec.title, self._session.controls.title
         return f"{printable(game)} - {name}" if game else name
 
-    def _view(self) -> WindowView:
-        return WindowView(self.surface(), self.style)
-
     def _release_all(self) -> None:
         for source in list(self._held_keys):
             self._hold(source, None)
 
     def _hold(self, source: object, held_key: HeldKey | None) -> None:
-        """Lifts whatever `source` held, and has it hold `held_key`."""
+        """Releases whatever a key or button held, and has it hold `held_key`."""
         if source in self._held_keys:
             self._held_keys.pop(source).released = True
         if held_key:

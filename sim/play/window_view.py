@@ -1,30 +1,31 @@
 """Where things are in the window, and how they look."""
 
-import functools
 from dataclasses import dataclass
 
 import pygame
 
-from studio2.hdl.spec import PAD_KEYS, MachineSpec
+from studio2.hdl.spec import LINE_CLOCKS, PAD_KEYS, Raster
 
 from ..picture import WIDTH, Picture, codes
+from .canvas import BACKGROUND, FAINT, HIGHLIGHT, TEXT, Canvas, render_text
+from .help import keypads_of
 from .session import Session
+from .window_panel import WindowPanel
 
-#: The layout's own units, which are pixels at the starting size.
+#: A console's layout, in units that are pixels at the starting size.
 SIZE = (832, 740)
-
-_BACKGROUND, _BLACK, _WHITE = "#24211e", "#000000", "#f2f2ec"
-_KEY, _KEY_DOWN, _KEY_TEXT, _TEXT, _FAINT = "#e6dcc3", "#f2a93b", "#24211e", "#e6dcc3", "#a39a87"
+BLACK, WHITE = "#000000", "#f2f2ec"
 
 _PICTURE = pygame.Rect(32, 32, 12 * WIDTH, 384)
+_TUBE = _PICTURE.inflate(32, 32)  # without a picture, the front panel is here
+_SIDE_PANEL = pygame.Rect(SIZE[0], _TUBE.top, 520, _TUBE.height)
 _HINT = pygame.Rect(16, 440, 800, 72)
-_WITHOUT_KEYPADS = (SIZE[0], _HINT.bottom + 4)
 _PAD_LEFT = {"A": 32, "B": 620}
 _PAD_TOP, _KEY_SIZE, _KEY_PITCH = 546, (56, 40), (62, 46)
-_MIDDLE = pygame.Rect(226, 546, 380, 120)
-_SMALLEST_TEXT = 12
-# The part of a line that a television shows, in microseconds, and how many lines, by their number.
-_VISIBLE = {262: (52.6, 242), 312: (52.0, 288)}
+_SHORTCUTS = pygame.Rect(226, 546, 380, 120)
+_SHORTCUTS_WITHOUT_KEYS = pygame.Rect(16, 520, 800, 48)
+# By the lines in a frame: the part of a line that a television shows, and how many lines.
+_VISIBLE = {262: (52.6 / 63.6, 242), 312: (52.0 / 64.0, 288)}
 
 
 @dataclass
@@ -43,27 +44,22 @@ def _key_rect(pad: str, number: int) -> pygame.Rect:
 
 
 KEY_RECTS = {f"{pad}{n}": _key_rect(pad, n) for pad in "AB" for n in range(PAD_KEYS)} | {
-    "CLEAR": pygame.Rect(_MIDDLE.centerx - 45, _PAD_TOP + 3 * _KEY_PITCH[1], 90, 40)
+    "CLEAR": pygame.Rect(_SHORTCUTS.centerx - 45, _PAD_TOP + 3 * _KEY_PITCH[1], 90, 40)
 }
 
 
-def television_shape(spec: MachineSpec) -> float:
+def television_shape(raster: Raster) -> float:
     """The picture's width over its height, on a tube of 4 by 3."""
-    raster = spec.raster
-    microseconds, lines = _VISIBLE[raster.frame_lines]
-    return (4 * WIDTH * 1e6 / spec.clock_hz / microseconds) / (
-        3 * len(raster.picture_lines) / lines
-    )
+    part, lines = _VISIBLE[raster.frame_lines]
+    return (4 * WIDTH / (part * LINE_CLOCKS)) / (3 * len(raster.picture_lines) / lines)
 
 
-@functools.lru_cache(256)
-def _render_text(
-    text: str, size: int, colour: str, width: int = 0, centred: bool = True
-) -> pygame.Surface:
-    """Rendering it all afresh at each key press would take half a frame."""
-    font = pygame.font.Font(None, size)
-    font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
-    return font.render(text, True, colour, None, width)
+def layout_size(session: Session, style: WindowStyle) -> tuple[int, int]:
+    spec = session.machine.spec
+    width = _SIDE_PANEL.right + 16 if spec.has_picture and session.panel.rows else SIZE[0]
+    if not spec.keys:
+        return width, _SHORTCUTS_WITHOUT_KEYS.bottom + 8
+    return width, SIZE[1] if style.keypads else _HINT.bottom + 4
 
 
 def _background(picture: Picture) -> int:
@@ -72,105 +68,95 @@ def _background(picture: Picture) -> int:
 
 
 class WindowView:
-    """The layout, scaled to fit `surface` and centred on it."""
+    """A session as it is now, laid out on a surface."""
 
-    def __init__(self, surface: pygame.Surface, style: WindowStyle) -> None:
-        self._surface, self._style = surface, style
-        size, layout = surface.get_size(), SIZE if style.keypads else _WITHOUT_KEYPADS
-        self._scale = min(size[0] / layout[0], size[1] / layout[1])
-        self._origin = (pygame.Vector2(size) - pygame.Vector2(layout) * self._scale) / 2
+    def __init__(self, surface: pygame.Surface, session: Session, style: WindowStyle) -> None:
+        self._session, self._style, self._spec = session, style, session.machine.spec
+        self.canvas = Canvas(surface, layout_size(session, style))
+        self.panel = WindowPanel(session.panel, _SIDE_PANEL if self._spec.has_picture else _TUBE)
+        self._keys = self._spec.keys if style.keypads else ()
 
     def key_at(self, position: pygame.Vector2) -> str | None:
-        hits = (key for key, rect in KEY_RECTS.items() if self._fit(rect).collidepoint(position))
-        return next(hits, None) if self._style.keypads else None
+        return next((key for key in self._keys if self._covers(KEY_RECTS[key], position)), None)
 
-    def draw_controls(self, session: Session) -> None:
-        self._surface.fill(_BACKGROUND)
-        self._paragraphs(session.hint(), _HINT, 26, _TEXT)
-        if not self._style.keypads:
+    def bit_at(self, position: pygame.Vector2) -> tuple[int, int] | None:
+        """A row of the front panel, and a bit of its port."""
+        if self._session.is_helping and not self._spec.has_picture:
+            return None
+        hits = (cell[:2] for cell in self.panel.cells() if self._covers(cell[2], position))
+        return next(hits, None)
+
+    def draw_controls(self) -> None:
+        """All but the picture and the front panel, which it clears."""
+        session, canvas = self._session, self.canvas
+        canvas.surface.fill(BACKGROUND)
+        canvas.paragraphs(session.hint(), _HINT, 26, TEXT)
+        if self._spec.keys and not self._keys:
             return
-        for pad in "AB":
+        for pad in keypads_of(self._spec):
             name = f"Keypad {pad}: {session.labels.name_of(pad)}".removesuffix(f": keypad {pad}")
-            self._text(name, (KEY_RECTS[f"{pad}2"].centerx, _PAD_TOP - 16), 22, _TEXT)
-        for key, rect in KEY_RECTS.items():
-            if key in session.selected_key:
-                self._box(rect.inflate(8, 8), _KEY_DOWN, 9)
-            self._box(rect, _KEY_DOWN if key in session.keys_down else _KEY, 6)
-            if caption := session.controls.caption(key):
-                self._text(caption, (rect.centerx, rect.bottom - 11), 22, _KEY_TEXT)
-                self._text(key[1], (rect.left + 10, rect.top + 11), 19, _KEY_TEXT)
-            else:
-                self._text(key.lstrip("AB"), rect.center, 28, _KEY_TEXT)
-            if key != "CLEAR" and (label := session.labels.key(key)) != key[1]:
-                self._text(label[:3], (rect.right - 10, rect.top + 11), 19, _KEY_TEXT)
-        # Two spaces part the offers, and a line must not break inside one.
+            canvas.text(name, (KEY_RECTS[f"{pad}2"].centerx, _PAD_TOP - 16), 22, TEXT)
+        for key in self._keys:
+            self._draw_key(key, KEY_RECTS[key])
+        # Two spaces part the shortcuts, and a line must not break inside one.
         lines = [
-            "  ".join(offer.replace(" ", "\xa0") for offer in line.split("  "))
+            "  ".join(each.replace(" ", "\xa0") for each in line.split("  "))
             if "  " in line
             else line
             for line in session.shortcuts()
         ]
-        self._paragraphs(lines, _MIDDLE, 22, _FAINT)
+        canvas.paragraphs(lines, _SHORTCUTS if self._keys else _SHORTCUTS_WITHOUT_KEYS, 22, FAINT)
 
-    def draw_picture(self, session: Session) -> None:
-        """With the help or any message over it."""
-        picture = session.machine.picture
-        colours = picture.raster.palette.colours if picture.raster.in_colour else (_BLACK, _WHITE)
+    def draw_outputs(self) -> None:
+        """The picture and the front panel, with the help or any message over them."""
+        session, canvas = self._session, self.canvas
+        if self._spec.has_picture:
+            self._draw_picture(session.machine.picture)
+        if session.panel.rows or not self._spec.has_picture:
+            self.panel.draw(canvas)
+        if session.is_helping:
+            canvas.box(_TUBE.inflate(-16, -16), BACKGROUND, 10)
+            text = " \n\n".join(session.help())
+            canvas.paragraphs([text], _PICTURE.inflate(-16, -8), 26, TEXT, centred=False)
+        elif status := session.status():
+            self._draw_banner(status)
+
+    def _covers(self, rect: pygame.Rect, position: pygame.Vector2) -> bool:
+        return self.canvas.to_pixels(rect).collidepoint(position)
+
+    def _draw_key(self, key: str, rect: pygame.Rect) -> None:
+        session, canvas = self._session, self.canvas
+        if key in session.selected_keys:
+            canvas.box(rect.inflate(8, 8), HIGHLIGHT, 9)
+        canvas.box(rect, HIGHLIGHT if key in session.keys_down else TEXT, 6)
+        if caption := session.controls.caption(key):
+            canvas.text(caption, (rect.centerx, rect.bottom - 11), 22, BACKGROUND)
+            canvas.text(key[1], (rect.left + 10, rect.top + 11), 19, BACKGROUND)
+        else:
+            canvas.text(key.lstrip("AB"), rect.center, 28, BACKGROUND)
+        if key != "CLEAR" and (label := session.labels.key(key)) != key[1]:
+            canvas.text(label[:3], (rect.right - 10, rect.top + 11), 19, BACKGROUND)
+
+    def _draw_picture(self, picture: Picture) -> None:
+        colours = picture.raster.palette.colours if picture.raster.in_colour else (BLACK, WHITE)
         palette = [pygame.Color(colour) for colour in colours]
         image = pygame.image.frombytes(codes(picture), (WIDTH, picture.lines), "P")
         image.set_palette(palette)
-        tube = _PICTURE.inflate(32, 32)
-        self._box(tube, palette[_background(picture)], 14)
-        width = (
-            _PICTURE.height * television_shape(session.machine.spec)
-            if self._style.television
-            else _PICTURE.width
-        )
-        area = self._fit(_PICTURE.inflate(round(width) - _PICTURE.width, 0))
-        self._surface.blit(pygame.transform.scale(image, area.size), area)
-        if session.is_helping:
-            self._box(tube.inflate(-16, -16), _BACKGROUND, 10)
-            self._paragraphs(
-                [" \n\n".join(session.help())], _PICTURE.inflate(-16, -8), 26, _TEXT, False
-            )
-        elif status := session.status():
-            self._banner(status, tube)
+        self.canvas.box(_TUBE, palette[_background(picture)], 14)
+        width = _PICTURE.width
+        if self._style.television:
+            width = round(_PICTURE.height * television_shape(picture.raster))
+        area = self.canvas.to_pixels(_PICTURE.inflate(width - _PICTURE.width, 0))
+        self.canvas.surface.blit(pygame.transform.scale(image, area.size), area)
 
-    def _banner(self, text: str, tube: pygame.Rect) -> None:
+    def _draw_banner(self, text: str) -> None:
         """On the tube's top edge, which a short message does not pass."""
-        size, room = self._size(22), self._fit(_PICTURE).width
-        image = _render_text(text, size, _KEY_DOWN)
-        image = image if image.get_width() <= room else _render_text(text, size, _KEY_DOWN, room)
-        place = image.get_rect(midtop=self._fit(tube).midtop)
-        self._surface.set_clip(self._fit(tube))
-        pygame.draw.rect(self._surface, _BACKGROUND, place.inflate(size // 2, 2))
-        self._surface.blit(image, place)
-        self._surface.set_clip(None)
-
-    def _paragraphs(
-        self, lines: list[str], rect: pygame.Rect, largest: int, colour: str, centred: bool = True
-    ) -> None:
-        """Wrapped, and as large as will fit."""
-        area = self._fit(rect)
-        for size in range(largest, _SMALLEST_TEXT - 1, -2):
-            image = _render_text(
-                "\n".join(lines), self._size(size), colour, max(1, area.width), centred
-            )
-            if image.get_height() <= area.height:
-                break
-        self._surface.blit(image, image.get_rect(center=area.center))
-
-    def _size(self, size: int) -> int:
-        return max(6, round(size * self._scale))
-
-    def _fit(self, rect: pygame.Rect) -> pygame.Rect:
-        corner = self._origin + pygame.Vector2(rect.topleft) * self._scale
-        return pygame.Rect(corner, pygame.Vector2(rect.size) * self._scale)
-
-    def _box(self, rect: pygame.Rect, colour: str | pygame.Color, radius: int) -> None:
-        pygame.draw.rect(self._surface, colour, self._fit(rect), 0, round(radius * self._scale))
-
-    def _text(self, text: str, centre: tuple[int, int], size: int, colour: str) -> None:
-        image = _render_text(text, self._size(size), colour)
-        position = self._origin + pygame.Vector2(centre) * self._scale
-        self._surface.blit(image, image.get_rect(center=position))
+        canvas, surface = self.canvas, self.canvas.surface
+        size, room = canvas.font_size(22), canvas.to_pixels(_PICTURE).width
+        image = render_text(text, size, HIGHLIGHT)
+        image = image if image.get_width() <= room else render_text(text, size, HIGHLIGHT, room)
+        place = image.get_rect(midtop=canvas.to_pixels(_TUBE).midtop)
+        surface.set_clip(canvas.to_pixels(_TUBE))
+        pygame.draw.rect(surface, BACKGROUND, place.inflate(size // 2, 2))
+        surface.blit(image, place)
+        surface.set_clip(None)

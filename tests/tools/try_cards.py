@@ -133,7 +133,7 @@ def try_game(path, options, number, game, kind):
 
     def outcome(rounds, settling):
         player.session.history.rewind(player.machine.frame - start)
-        player.session._after_jump()
+        player.session.commands.after_jump()
         player.wait(settling)
         return play(player, device, rounds)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pygame
 
 from studio2.sim import Machine
+from studio2.sim.loads import load_requests
 from studio2.sim.play import dropped_files, keyboard
 from studio2.sim.play.game_controls import controls_for
 from studio2.sim.play.game_history import GameHistory
@@ -18,8 +19,12 @@ from studio2.sim.play.window import Window
 class Player:
     def __init__(self, game="blackjack", keymap=None, **options):
         machine = Machine(game, **options).simulation
-        opener = functools.partial(dropped_files.open_file, first=machine.config)
-        controls, history = controls_for(machine.config.roms, game), GameHistory(machine)
+        loads = load_requests(options.get("load", {}))
+        opener = functools.partial(dropped_files.open_file, first=machine.config, loads=loads)
+        controls, history = (
+            controls_for(machine.spec, machine.config.roms, game),
+            GameHistory(machine),
+        )
         self.session = Session(machine, controls, Speaker(), None, history, keymap, opener)
         self.window = Window(self.session)
 

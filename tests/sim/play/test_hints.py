@@ -25,17 +25,20 @@ class HintedMachine(Machine):
     def __init__(self, game, console="studio2"):
         super().__init__(game, console=console)
         self.controls = {"blackjack": BlackjackControls, "blackjack-paddle": PaddleControls}[game]()
-        self.each_frame = lambda: None
+        self.on_change, self._shown = lambda: None, None
 
     def press(self, *keys):
         super().press(*keys)
+        self._shown = None
         for key in keys:
             self.controls.on_key(key)
 
     def run_frame(self):
         frame = super().run_frame()
-        self.controls.on_picture(frame.picture)
-        self.each_frame()
+        if frame.picture != self._shown:  # only a key or a new picture changes the hint
+            self._shown = frame.picture
+            self.controls.on_picture(frame.picture)
+            self.on_change()
         return frame
 
     @property
@@ -59,18 +62,18 @@ def test_every_total_is_right(game, console):
 
     def check():
         try:
-            view = player.table.palette()
+            view = player.table.look()
         except Unreadable:
             return
-        if "two" in machine.hint:  # the title has cards too
+        if "two" in (hint := machine.hint):  # the title has cards too
             return
         seats = view.seats if game == "blackjack-paddle" else (view.a, view.b)
         hands = [cards for cards in (view.dealer, *(s.cards for s in seats)) if cards.strip("? ")]
-        totals = re.findall(r"\w: (blackjack|(?:soft )?\d+(?:, bust)?)", machine.hint)
-        assert totals == list(map(said, hands)), machine.hint
-        seen.update(word for word in ("soft", "bust") if word in machine.hint)
+        totals = re.findall(r"\w: (blackjack|(?:soft )?\d+(?:, bust)?)", hint)
+        assert totals == list(map(said, hands)), hint
+        seen.update(word for word in ("soft", "bust") if word in hint)
 
-    machine.each_frame = check
+    machine.on_change = check
     player.play(12)
     assert len(seen) == 2
 

@@ -189,6 +189,16 @@ def test_a_game_that_cannot_be_written_can_still_be_had_in_this_run(display, own
     assert outcome(player.machine) == game
 
 
+def test_it_can_still_be_had_after_another_cartridge(display, own_data_folder):
+    own_data_folder.write_text("")
+    player = played(100)
+    game = outcome(player.machine)
+    for cartridge in ("blackjack-paddle", "blackjack"):
+        player.session.commands.start(Machine(cartridge).simulation)
+    press(player, "F6")
+    assert outcome(player.machine) == game
+
+
 def run_of(frames, *, rewinds=0):
     history = GameHistory(machine := Machine(keys="A1@0").simulation)
     machine.run_frames(frames)

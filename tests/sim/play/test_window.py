@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from studio2.cli import main
-from studio2.sim.play import window_view
+from studio2.sim.play import canvas, window_view
 from studio2.sim.play.window_view import KEY_RECTS, SIZE
 from tests.firmware.blackjack.paddle_screen import read_paddle
 from tests.firmware.blackjack.screen import read_table
@@ -31,12 +31,12 @@ def test_a_televisions_shape_is_narrower(display, source):
     player = Player(source(f" {FILL}"))
     player.window.window.size = SIZE
     player.wait(30)
-    assert area_of(player, window_view._WHITE).size == (768, 384)
+    assert area_of(player, window_view.WHITE).size == (768, 384)
     player.type("F3")
     player.wait(1)
     # 64 pixels at 1.76 MHz are 36.4 of the 52.6 visible microseconds, and 128 lines are of 242.
     width = 384 * (4 * 36.4 / 52.6) / (3 * 128 / 242)
-    assert area_of(player, window_view._WHITE).size == (pytest.approx(width, abs=2), 384)
+    assert area_of(player, window_view.WHITE).size == (pytest.approx(width, abs=2), 384)
 
 
 def test_hidden_keypads_leave_the_picture_more_room_and_take_no_clicks(display, source):
@@ -44,7 +44,7 @@ def test_hidden_keypads_leave_the_picture_more_room_and_take_no_clicks(display, 
     player.window.window.size = (2000, SIZE[1])
     player.type("F2")
     player.wait(30)
-    assert area_of(player, window_view._WHITE).height > 1.4 * 384
+    assert area_of(player, window_view.WHITE).height > 1.4 * 384
     where = KEY_RECTS["CLEAR"].move((2000 - SIZE[0]) / 2, 0).center
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=where))
     player.wait(10)
@@ -73,9 +73,9 @@ def test_the_help_pauses_and_escape_only_closes_it(player):
 
 
 def test_a_long_message_wraps_and_stays_off_the_keypads(player):
-    player.session._notice.show("word " * 60)
+    player.session.notice.show("word " * 60)
     player.wait(1)
-    words, window = area_of(player, window_view._KEY_DOWN), player.window.surface().get_rect()
+    words, window = area_of(player, canvas.HIGHLIGHT), player.window.surface().get_rect()
     assert window.contains(words.inflate(40, 0)) and 30 < words.height < window.height / 3
 
 
