@@ -1,10 +1,26 @@
 """Machines with unusual ports and clocks."""
 
+import functools
+
 from amaranth.hdl import signed
 from amaranth.lib.wiring import In, Out
 
 from examples.vip import Vip
+from studio2.sim.design import open_design
+from tests.installed import ROOT
 from tests.sim.card import Card
+
+from .player import Player
+
+ELF, VIP = f"{ROOT}/examples/elf.py:Elf", f"{ROOT}/examples/vip.py:Vip"
+MULTIPLIER = f"{ROOT}/examples/multiplier.py:MultiplyingConsole"
+CARD = f"{ROOT}/tests/sim/card.py:Card"
+
+_translated = functools.cache(open_design)
+
+
+def player_of(design, **options):
+    return Player(None, design=_translated(design), **options)
 
 
 class Patchboard(Card):
