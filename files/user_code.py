@@ -39,13 +39,13 @@ class UserCode(NamedTuple):
         return Path(file), name
 
     @contextlib.contextmanager
-    def loaded(self, path: Path, name: str) -> Iterator[object]:
+    def load(self, path: Path, name: str) -> Iterator[object]:
         """Use it inside this block, where its imports work and its faults are caught."""
-        with _fresh_imports(path), self.explained(name):
+        with _fresh_imports(path), self.catch_errors(name):
             yield self._load(path, name)
 
     @contextlib.contextmanager
-    def explained(self, name: str) -> Iterator[None]:
+    def catch_errors(self, name: str) -> Iterator[None]:
         try:
             yield
         except (Exception, SystemExit) as error:

@@ -87,7 +87,7 @@ class RunConfig:
             return bytes(byte or 0 for byte in model.read(address, length))
 
         roms = sources.cartridge, sources.system_rom, sources.syntax, self.console
-        symbols = SymbolTable.found_in(read, *roms)
+        symbols = SymbolTable.from_memory(read, *roms)
         program = None if only_builtin else self.design.program
         if program and not self._replaces_program():
             symbols.add_program(program)

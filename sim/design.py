@@ -54,7 +54,7 @@ class Design:
         from amaranth.lib.wiring import Component
 
         path, name = self.path, self.name
-        with _USER_CODE.loaded(path, name) if path else _USER_CODE.explained(name) as loaded:
+        with _USER_CODE.load(path, name) if path else _USER_CODE.catch_errors(name) as loaded:
             make: Any = loaded if path else self._factory()
             if not isinstance(make, Component) and not callable(make):
                 raise SimulationError(f"{name} cannot be called; name a class or a function")
@@ -91,7 +91,7 @@ class Design:
     @functools.cached_property
     def translation(self) -> Translation:
         info = self.info
-        with _USER_CODE.explained(self.name):
+        with _USER_CODE.catch_errors(self.name):
             from .engine.translate.header import translate
 
             return translate(info)

@@ -63,7 +63,7 @@ def open_board(
     require_package("amaranth_boards")
     from .board import Board
 
-    with _USER_BOARDS.loaded(path, name) as kind:
+    with _USER_BOARDS.load(path, name) as kind:
         if not (isinstance(kind, type) and issubclass(kind, Board)):
             raise BoardError(f"{name} is not a board; name a subclass of studio2.constraints.Board")
         board = make(kind)

@@ -137,7 +137,9 @@ def _suggest_syntax(path: Path, syntax: str, report: Diagnostics, sources: Sourc
         if other != syntax and _assembles(path, other):
             message = f"{first}; the whole source assembles with --syntax {other}"
             raise FirmwareError(message) from None
-    if name := detect_assembler(sources.texts(path), is_likely=len(report.errors) >= _MANY_ERRORS):
+    if name := detect_assembler(
+        sources.text_lines(path), is_likely=len(report.errors) >= _MANY_ERRORS
+    ):
         raise FirmwareError(
             f"{place}: error: this looks like a source for {name}, "
             "which we cannot read; assemble it there, and load the result"

@@ -84,13 +84,17 @@ def evaluate(
     value = parser.expression(0, 0)
     if extra := parser.peek():
         raise SourceError(f"unexpected {extra.text!r}; is an operator or a ';' missing?", extra)
-    for other in parser.doubts:
+    for other in parser.ambiguous_in:
         with contextlib.suppress(SourceError):
             if (
-                theirs := _ExpressionParser(tokens, here, look_up, other).expression(0, 0)
+                dialect_value := _ExpressionParser(tokens, here, look_up, other).expression(0, 0)
             ) != value:
                 advice = "add brackets, or assemble with --syntax"
-                warn(SourceError(f"this is {value}, but {theirs} in {other}; {advice}", tokens[0]))
+                warn(
+                    SourceError(
+                        f"this is {value}, but {dialect_value} in {other}; {advice}", tokens[0]
+                    )
+                )
     return value
 
 
@@ -116,13 +120,13 @@ def _check_overflow(value: int, token: Token) -> int:
 
 class _ExpressionParser:
     def __init__(
-        self, tokens: list[Token], here: int, look_up: Callable[[Token], int], as_in: str
+        self, tokens: list[Token], here: int, look_up: Callable[[Token], int], dialect: str
     ) -> None:
-        """`as_in` is empty, or the assembler whose precedence to follow."""
+        """`dialect` is empty, or the assembler whose precedence to follow."""
         self._tokens, self._here, self._look_up = tokens, here, look_up
-        self._position, self._as_in = 0, as_in
-        self._binary = ASMX_BINARY if as_in == "asmx" else _BINARY
-        self.doubts: dict[str, None] = {}  #: The assemblers that might read it otherwise.
+        self._position, self._as_in = 0, dialect
+        self._binary = ASMX_BINARY if dialect == "asmx" else _BINARY
+        self.ambiguous_in: dict[str, None] = {}  #: The assemblers that might read it otherwise.
 
     def peek(self) -> Token | None:
         return self._tokens[self._position] if self._position < len(self._tokens) else None
@@ -140,7 +144,7 @@ class _ExpressionParser:
             self._position += 1
             precedence, apply = self._binary[sign.text]
             if sign.text not in "+-*":
-                self.doubts["asmx"] = None
+                self.ambiguous_in["asmx"] = None
             right = self.expression(precedence, depth)
             try:
                 value = _check_overflow(apply(value, right), sign)
@@ -158,7 +162,7 @@ class _ExpressionParser:
                 raise SourceError(
                     f"assemblers differ on what {function.key} takes; add brackets", sign
                 )
-            self.doubts["A18"] = None
+            self.ambiguous_in["A18"] = None
         return _FUNCTIONS[function.key](value)
 
     def _term(self, depth: int) -> int:

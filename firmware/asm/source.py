@@ -123,14 +123,14 @@ class SourceFiles:
         self.paths: list[Path] = []  #: Even those that could not be read.
         self._texts: dict[Path, list[str]] = {}
 
-    def binary(self, path: Path) -> bytes:
+    def read_bytes(self, path: Path) -> bytes:
         if path not in self.paths:
             self.paths.append(path)
         return read_limited(path, MAX_FILE_BYTES, "source file", FirmwareError)
 
-    def texts(self, path: Path) -> list[str]:
+    def text_lines(self, path: Path) -> list[str]:
         if path not in self._texts:
-            contents = self.binary(path)
+            contents = self.read_bytes(path)
             # Every start assembles our own ROMs, which are UTF-8, and should not load the decoder.
             is_ours = path.is_relative_to(BUILTIN_INCLUDES.parent)
             text = contents.decode("utf-8-sig", "replace") if is_ours else decode(contents)
@@ -144,7 +144,7 @@ class SourceFiles:
         return self._texts[path]
 
     def lines(self, path: Path) -> Iterator[Line]:
-        return (Line(path, number, text) for number, text in enumerate(self.texts(path), 1))
+        return (Line(path, number, text) for number, text in enumerate(self.text_lines(path), 1))
 
 
 # Each match is a line break or a token, and never more than one of ours. Comments are not matched.

@@ -53,7 +53,7 @@ class SymbolTable:
             self._add(_game_program(cartridge, syntax, console), range(_PAGES))
 
     @classmethod
-    def found_in(
+    def from_memory(
         cls,
         read: Callable[[int, int], bytes],
         cartridge: str | None,
@@ -114,7 +114,7 @@ class SymbolTable:
         """The label at exactly this address."""
         return self._labels.get(address)
 
-    def owner(self, address: int) -> str:
+    def enclosing_label(self, address: int) -> str:
         """The last label before a byte that the source fills; otherwise nothing."""
         index = bisect.bisect_right(self._starts, address)
         return self._labels[self._starts[index - 1]] if index and address in self._filled else ""
@@ -123,7 +123,7 @@ class SymbolTable:
         """Whether a line of source starts there that is no instruction of the CPU's."""
         return address in self._data
 
-    def meaning(self, name: str) -> str | None:
+    def register_alias(self, name: str) -> str | None:
         """The register (r0 to rf) or bytecode variable (v0 to vf) that a name stands for."""
         name = name.lower()
         return self._aliases.get(name) if name in self.values else _BUILT_IN.get(name)
@@ -136,7 +136,10 @@ class SymbolTable:
         if line := _LINE.fullmatch(text):
             return self._line_address(line[1], int(line[2]))
         base, plus, offset = text.lower().partition("+")
-        extra, meaning = _ADDRESS.fullmatch(offset if plus else "0"), self.meaning(base) or ""
+        extra, meaning = (
+            _ADDRESS.fullmatch(offset if plus else "0"),
+            self.register_alias(base) or "",
+        )
         if meaning.startswith("r") and not register:
             raise FirmwareError(
                 f"{base[:40]} is the register {meaning.upper()}, not an address; "
@@ -151,7 +154,7 @@ class SymbolTable:
             return value + int(extra[1], 16) & 0xFFFF
         raise FirmwareError(
             f"{text[:40]!r} is no label or address; "
-            + ((extra and self.advice(base)) or "give a label, or hex as in 04A0")
+            + ((extra and self.suggest_name(base)) or "give a label, or hex as in 04A0")
         )
 
     def span(self, text: str, register: Callable[[str], int] | None = None) -> range:
@@ -162,7 +165,7 @@ class SymbolTable:
             raise FirmwareError(f"{first:04X}-{last:04X} runs backwards; give the lower end first")
         return range(first, last + 1)
 
-    def advice(self, name: str) -> str:
+    def suggest_name(self, name: str) -> str:
         close = difflib.get_close_matches(name[:80], self.values, n=1, cutoff=0.75)
         return f"did you mean {close[0]}?" if close else ""
 

@@ -63,7 +63,7 @@ class Scoreboard:
             )
         if state == "fetch":
             self._instruction = f"opcode {cycle.data:02X} from {cycle.address:04X}"
-            if label := bench.symbols.owner(cycle.address):
+            if label := bench.symbols.enclosing_label(cycle.address):
                 self._instruction += f" in {label}"
         self.cycles += 1
         seen = Inputs(cycle.data, cycle.flags, cycle.dma_in, cycle.dma_out, cycle.interrupt)

@@ -19,7 +19,7 @@ def bench_symbols(config: RunConfig) -> SymbolTable:
         return roms.pages.get(address // PAGE_SIZE, system).ljust(length, b"\0")
 
     files = sources.cartridge, sources.system_rom, sources.syntax, config.console
-    symbols = SymbolTable.found_in(read_page, *files)
+    symbols = SymbolTable.from_memory(read_page, *files)
     if (program := config.design.program) and not _replaces_program(config):
         symbols.add_program(program)
     for program in sources.programs:

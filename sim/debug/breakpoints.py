@@ -72,7 +72,7 @@ class Breakpoints:
             return ""
         index = trigger.registers.bit_length() - 1
         name, new, old = REGISTERS[index], shared.registers[index], shared.earlier[index]
-        label = simulation.symbols.owner(shared.changed_at)
+        label = simulation.symbols.enclosing_label(shared.changed_at)
         cause = {Event.DMA: "DMA", Event.INTERRUPT: "the interrupt"}.get(
             shared.changed_in, f"{shared.changed_at:04X}" + f" in {label}" * bool(label)
         )

@@ -79,7 +79,7 @@ class Debugger(RunCommands):
         simulation, names = self.simulation, self.simulation.symbols
         text = " ".join((value, *more)).removeprefix("=").strip()
         register, is_port = register_named(name, names), name in simulation.compiled.inputs
-        if is_port or not (register or names.meaning(name)):
+        if is_port or not (register or names.register_alias(name)):
             if not is_port and name.lower() in names.values:
                 raise SimulationError(f"{name[:40]} is an address or a constant; use poke for RAM")
             if not (digits := re.fullmatch(r"(-?)(?:\$|0x)?([0-9a-f]+)", text, re.IGNORECASE)):
@@ -93,7 +93,7 @@ class Debugger(RunCommands):
             self.show([f"{register.upper()}={simulation.hex(register, number)}"])
         else:
             self._poke(names.address(name), [number])
-            self.show([f"{str(names.meaning(name)).upper()}={number:02X}"])
+            self.show([f"{str(names.register_alias(name)).upper()}={number:02X}"])
 
     def do_list(self, address: str | None = None) -> None:
         """list [ADDRESS]: show the source, or disassembly where there is none"""
@@ -113,7 +113,9 @@ class Debugger(RunCommands):
         ]
         # An alias wins over a signal of its name, but not over a preset. `d * 2` is no pattern.
         fixed = {*REGISTERS, *simulation.signals.presets}
-        is_own = [simulation.symbols.meaning(word) and word.lower() not in fixed for word in words]
+        is_own = [
+            simulation.symbols.register_alias(word) and word.lower() not in fixed for word in words
+        ]
         if all(is_signal) and not any(is_own) and "*" not in more[:-1]:
             signals = [
                 simulation.signals[name] for name in simulation.signals.choose(words, context=False)

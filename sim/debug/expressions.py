@@ -106,7 +106,7 @@ class _Parser:
         simulation, names, name = self._simulation, self._simulation.symbols, token.lower()
         if register := register_named(name, names):
             return _Operand(lambda: simulation.register(register))
-        if names.meaning(name):
+        if names.register_alias(name):
             address = names.address(name)
             return _Operand(lambda: simulation.peek(address, 1)[0])
         if name in names.values and name in _OURS and not self._in_address:
@@ -125,7 +125,7 @@ class _Parser:
         except ValueError:
             raise SimulationError(
                 f"{token[:40]!r} is no register, label, signal or hex number; "
-                + (names.advice(name) or "correct the spelling")
+                + (names.suggest_name(name) or "correct the spelling")
             ) from None
         if not signal.width:
             raise SimulationError(f"{signal.name} is text; compare cpu.opcode or cpu.sc instead")

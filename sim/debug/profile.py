@@ -149,5 +149,5 @@ class Profile:
         if isinstance(place, str):
             return place
         block = place - place % _BLOCK
-        label = self._simulation.symbols.owner(place).partition(".")[0]
+        label = self._simulation.symbols.enclosing_label(place).partition(".")[0]
         return label or f"{block:04X}-{block + _BLOCK - 1:04X}"

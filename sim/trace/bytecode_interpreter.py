@@ -63,7 +63,7 @@ class BytecodeInterpreter:
 
     def describe(self, address: int, instruction: Instruction) -> tuple[str, str]:
         """Its text, and the label that it comes under."""
-        return instruction.text(self._label), self._names.owner(address)
+        return instruction.text(self._label), self._names.enclosing_label(address)
 
     def variables(self) -> dict[str, str]:
         """V0 to VF and I, in hex."""

@@ -216,7 +216,9 @@ class ProbedSimulation(Simulation):
         names = self.symbols
         if address == NO_ADDRESS:  # it began before the run's past does
             return "(unknown)", ""
-        return instruction.text(names.label) if instruction else CUT_SHORT, names.owner(address)
+        return instruction.text(names.label) if instruction else CUT_SHORT, names.enclosing_label(
+            address
+        )
 
     def peek(self, address: int, length: int) -> bytes:
         return self.probe.peek(address % ADDRESSES, length)

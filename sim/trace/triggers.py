@@ -29,7 +29,7 @@ def register_named(text: str, names: SymbolTable) -> str | None:
     name = text.lower()
     if name not in names.values and name in (*SMALL_REGISTERS, "i"):
         return INDEX if name == "i" else name
-    return meaning if (meaning := names.meaning(name)) in REGISTERS else None
+    return meaning if (meaning := names.register_alias(name)) in REGISTERS else None
 
 
 class TriggerSpec(NamedTuple):

@@ -22,9 +22,9 @@ class SourceFiles:
         self._numbers: dict[Path, int] = {}
 
     def symbols_json(self, names: SymbolTable) -> JsonObject:
-        owners = itertools.groupby(range(ADDRESSES), names.owner)
+        owners = itertools.groupby(range(ADDRESSES), names.enclosing_label)
         return {
-            "values": {n: at for n, at in names.values.items() if names.meaning(n) is None},
+            "values": {n: at for n, at in names.values.items() if names.register_alias(n) is None},
             "labels": {at: label for at in range(ADDRESSES) if (label := names.label(at))},
             "owners": [(next(addresses), label) for label, addresses in owners],
             "lines": {at: (self._number(path), line) for at, (path, line) in names.sources.items()},

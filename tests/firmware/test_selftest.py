@@ -17,7 +17,7 @@ def diagnostic():
     return Diagnostic(load_system_rom())
 
 
-def kind(opcode):
+def opcode_group(opcode):
     """Opcodes that differ only in their register or port are one kind (datasheet, table 1)."""
     if opcode >> 4 in (3, 7, 0xC, 0xF) or opcode in (0x00, 0x60):
         return opcode
@@ -31,9 +31,9 @@ def test_its_windows_hold_every_kind_of_instruction_an_interrupt_and_dma(diagnos
         bench.seek(bench.clocks - selftest.LEAD_CLOCKS)
         for _ in range(selftest.LEAD_CLOCKS + clocks):
             states.add(bench.state)
-            kinds |= {kind(bench.cpu("opcode"))} if bench.state == "EXECUTE" else set()
+            kinds |= {opcode_group(bench.cpu("opcode"))} if bench.state == "EXECUTE" else set()
             bench.advance(1)
-    assert {kind(opcode) for opcode in range(256)} - kinds == set()
+    assert {opcode_group(opcode) for opcode in range(256)} - kinds == set()
     assert {"INTERRUPT", "DMA_OUT"} <= states
 
 

@@ -50,7 +50,7 @@ def test_frames_in_any_order_and_the_rest_of_a_script(items, frames, start):
         script.from_frame(start),
     )
     assert str(rest) == text
-    assert (rest.is_longer_than(len(text)), rest._is_longer_than(0)) == (False, bool(text))
+    assert (rest.is_longer_than(len(text)), rest.is_longer_than(0)) == (False, bool(text))
 
 
 def test_a_long_script_takes_little_more_memory_than_its_file(source):

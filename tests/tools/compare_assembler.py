@@ -15,7 +15,7 @@ from studio2.firmware import FirmwareError, assemble
 from tests.firmware.asm.random_sources import SOURCES
 
 
-def theirs(syntax, program, source, output):
+def reference_bytes(syntax, program, source, output):
     """The bytes, or None if it reports an error."""
     output.unlink(missing_ok=True)
     words = ["-e", "-C", "1802", "-o", output, "--"] if syntax == "asmx" else ["-o", output]
@@ -31,8 +31,8 @@ def theirs(syntax, program, source, output):
     }
 
 
-def verdict(syntax, program, source, output):
-    if not (expected := theirs(syntax, program, source, output)):
+def compare(syntax, program, source, output):
+    if not (expected := reference_bytes(syntax, program, source, output)):
         return "refused by the real program"
     try:
         memory = assemble(source, syntax=syntax, full_memory=True).memory
@@ -54,7 +54,7 @@ def main():
         path.write_text(SOURCES[arguments.syntax](seed))
     is_wrong, tools = False, (arguments.syntax, arguments.program.absolute())
     for kind, sources in {"random": random_sources, "named": arguments.named}.items():
-        found = Counter(verdict(*tools, source, folder / "out.hex") for source in sources)
+        found = Counter(compare(*tools, source, folder / "out.hex") for source in sources)
         print(*(f"{kind}: {count} {text}" for text, count in found.most_common()), sep="\n")
         is_wrong |= any(text.startswith("differs") for text in found)
         is_wrong |= bool(sources) and not found["the same"]

@@ -98,7 +98,7 @@ class A18(DialectAssembler):
             value = self.expression(_LEVEL_OF_SIGNS, self.nested_depth(depth))
             return self.wrap_integer(-value) if sign[0] == "-" else value
         if not (name := self.take(_NAME)):
-            raise self.fault("a value is missing here")
+            raise self.syntax_error("a value is missing here")
         match name[0].upper():
             case "$":
                 return self.wrap_integer(self.address)
@@ -137,7 +137,7 @@ class A18(DialectAssembler):
             self.check_label(label, label, operation)
         if operation in ("IF", "ELSE", "ENDI"):
             if label:
-                raise self.fault(f"{operation} takes no label")
+                raise self.syntax_error(f"{operation} takes no label")
             self._conditional(operation, bool(is_on))
         elif is_on:
             self._dispatch(operation, label)
@@ -147,14 +147,14 @@ class A18(DialectAssembler):
 
     def _word(self, kind: str) -> str:
         if not (word := self.take(_NAME)):
-            raise self.fault(f"expected {kind}; a comment starts with ';'")
+            raise self.syntax_error(f"expected {kind}; a comment starts with ';'")
         return word[0]
 
     def _string(self) -> bytes | None:
         if not (string := self.take(_STRING)):
             return None
         if not string[0].isascii():
-            raise self.fault("strings are ASCII; give other characters as numbers")
+            raise self.syntax_error("strings are ASCII; give other characters as numbers")
         return (string[1] or string[2] or "").encode()
 
     def _conditional(self, operation: str, is_on: bool) -> None:
@@ -167,7 +167,7 @@ class A18(DialectAssembler):
             else:
                 self.at = len(self.text)
         elif not self._conditions:
-            raise self.fault(f"{operation} has no IF before it")
+            raise self.syntax_error(f"{operation} has no IF before it")
         else:
             line, state = self._conditions.pop()
             if operation == "ELSE":
@@ -177,7 +177,7 @@ class A18(DialectAssembler):
         name = label.removesuffix(":")
         if operation in ("EQU", "SET"):
             if not label:
-                raise self.fault(f"{operation} needs a name before it")
+                raise self.syntax_error(f"{operation} needs a name before it")
             self.define(label, name, self.known_value(), variable=operation == "SET")
             return
         # These two give their label the new address.
@@ -220,7 +220,7 @@ class A18(DialectAssembler):
                     raise FatalSourceError("only the 1802's instructions are known; use CPU 1802")
             case "INCL":
                 if (name := self._string()) is None:
-                    raise self.fault("put the file's name in quotes")
+                    raise self.syntax_error("put the file's name in quotes")
                 self.include(name.decode())
             case "TITL":
                 self.title = (self._string() or b"").decode()
@@ -230,7 +230,7 @@ class A18(DialectAssembler):
                 if operation == "END":
                     self.end(of_every_file=True)
             case _:
-                raise self.fault(f"{operation} is no instruction or directive of A18's")
+                raise self.syntax_error(f"{operation} is no instruction or directive of A18's")
 
     def _value_list(self) -> Iterator[int]:
         """A value that is left out before a comma is 0."""
@@ -263,17 +263,17 @@ class A18(DialectAssembler):
                 else int(octal or digits, 8 if octal else 16)
             )
             if value > 0xFF or letter == "x":
-                raise self.fault(f"{escape[0][:20]} is not a byte; give it as a number")
+                raise self.syntax_error(f"{escape[0][:20]} is not a byte; give it as a number")
             return chr(value)
 
         if not text.isascii():
-            raise self.fault("strings are ASCII; give other characters as numbers")
+            raise self.syntax_error("strings are ASCII; give other characters as numbers")
         return _ESCAPE.sub(character, text).encode("latin-1")
 
     def _load_directive(self) -> None:
         register = self.expression()
         if not self.take_comma():
-            raise self.fault("LOAD takes a register, a comma and a value")
+            raise self.syntax_error("LOAD takes a register, a comma and a value")
         high, low = divmod(self.expression(), 256)
         if register > 15:
             self.value_error(f"{register} is out of range for a register: 0 to 15")

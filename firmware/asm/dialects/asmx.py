@@ -130,9 +130,9 @@ class Asmx(AsmxExpressions):
             is_dead = bool(conditions) and not conditions[-1].is_on
             conditions.append(_AsmxIfBlock(self.line, False, is_dead))
         elif not conditions:
-            raise self.fault(f"{operation} has no IF before it")
+            raise self.syntax_error(f"{operation} has no IF before it")
         elif operation != "ENDIF" and conditions[-1].has_else:
-            raise self.fault("this IF already has an ELSE")
+            raise self.syntax_error("this IF already has an ELSE")
         conditions[-1].has_else = operation == "ELSE"
         if operation in ("ELSE", "ENDIF"):
             self._reject_trailing_operation(operation)
@@ -148,7 +148,7 @@ class Asmx(AsmxExpressions):
     def _dispatch(self, operation: str, label: str) -> None:
         if operation in ("EQU", "SET"):
             if not label:
-                raise self.fault(f"{operation} needs a name before it")
+                raise self.syntax_error(f"{operation} needs a name before it")
             self.define(label.upper(), label, self.expression(), variable=operation == "SET")
             return
         if operation == "MACRO":
@@ -186,14 +186,14 @@ class Asmx(AsmxExpressions):
             case "HEX":
                 while digits := self.take(WORD):
                     if not re.fullmatch("[0-9A-Fa-f]+", digits[0]) or len(digits[0]) % 2:
-                        raise self.fault("HEX takes pairs of hex digits")
+                        raise self.syntax_error("HEX takes pairs of hex digits")
                     self.emit(bytes.fromhex(digits[0]))
             case "DS" | "DS.W" | "DS.L":
                 self._reserve(_SIZES[operation])
             case "ALIGN" | "EVEN":
                 step = 2 if operation == "EVEN" else self.known_value()
                 if step <= 0 or step & step - 1:
-                    raise self.fault(f"ALIGN takes a power of two, not {step}")
+                    raise self.syntax_error(f"ALIGN takes a power of two, not {step}")
                 self.set_address(self.address + -self.address % step)
             case "RORG" | "REND":
                 place = self.address + self.offset
@@ -208,7 +208,7 @@ class Asmx(AsmxExpressions):
                 self.include(self._file_name())
             case "INCBIN":
                 try:
-                    self.emit(self.sources.binary(self.find_include(self._file_name())))
+                    self.emit(self.sources.read_bytes(self.find_include(self._file_name())))
                 except FirmwareError as error:
                     raise FatalSourceError(str(error)) from None
             case "END":
@@ -226,26 +226,28 @@ class Asmx(AsmxExpressions):
                 if not self.expression():
                     self.value_error("this assertion is false")
             case "ERROR":
-                raise self.fault(self.text[self.at :].strip() or "ERROR")
+                raise self.syntax_error(self.text[self.at :].strip() or "ERROR")
             case "ENDM":
-                raise self.fault("ENDM has no MACRO before it")
+                raise self.syntax_error("ENDM has no MACRO before it")
             case _:
-                raise self.fault(
+                raise self.syntax_error(
                     f"{operation} is no instruction or macro; labels start in column 1"
                 )
 
     def _file_name(self) -> str:
         if not (name := self.take(_FILE)):
-            raise self.fault("a file's name is missing")
+            raise self.syntax_error("a file's name is missing")
         return re.sub(r"\\\\", "/", name[1] or name[2] or name[3] or "")
 
     def _delimited_string(self) -> None:
         if not (first := self.take(_DELIMITED)):
-            raise self.fault("FCC takes text between two of the same sign, as in /text/")
+            raise self.syntax_error("FCC takes text between two of the same sign, as in /text/")
         self.emit(self.check_ascii(first[2]).replace(2 * first[1], first[1]).encode())
         if self.take_comma():
             is_text = not self.at_end_of_line() and self.text[self.at] == first[1]
-            raise self.fault(f"put the {'text' if is_text else 'bytes'} that follow on a new line")
+            raise self.syntax_error(
+                f"put the {'text' if is_text else 'bytes'} that follow on a new line"
+            )
 
     def _reserve(self, size: int) -> None:
         count = self.known_value()
@@ -254,7 +256,7 @@ class Asmx(AsmxExpressions):
         elif 0 <= count <= 0x10000:
             self.emit(self.encode_item(size, self.expression()) * count)
         else:
-            raise self.fault(f"{count} is out of range; use 0 to $FFFF")
+            raise self.syntax_error(f"{count} is out of range; use 0 to $FFFF")
 
     def _switch_segment(self, name: str) -> None:
         self._segments[self._segment], self._segment = (self.address, self.offset), name
@@ -270,7 +272,7 @@ class Asmx(AsmxExpressions):
             macro.parameters.append(parameter[0].upper())
             self.take_comma()
         if not name or self._macros.setdefault(name.upper(), macro) is not macro:
-            raise self.fault("a macro needs a name of its own")
+            raise self.syntax_error("a macro needs a name of its own")
 
     def _expand(self, macro: _AsmxMacro) -> None:
         arguments: list[str] = []
@@ -279,7 +281,7 @@ class Asmx(AsmxExpressions):
             if not self.take_comma():
                 break
         if len(arguments) > len(macro.parameters):
-            raise self.fault(
+            raise self.syntax_error(
                 f"this macro takes {', '.join(macro.parameters).lower() or 'no operand'}"
             )
         given = [*arguments, *[""] * (9 + len(macro.parameters))]

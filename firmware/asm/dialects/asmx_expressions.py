@@ -69,13 +69,13 @@ class AsmxExpressions(DialectAssembler, ABC):
         if characters := self.take(_CHARACTERS):
             return self.wrap_integer(int.from_bytes(self._bytes(characters[1], "'")[-4:], "big"))
         if test := self.take(_DEFINED):
-            raise self.fault(
+            raise self.syntax_error(
                 f"{test[0]} gives asmx's two passes different answers; test a constant"
             )
         if local := self.take(_LOCAL):
             return self.look_up(f"{self.scope}.{local[1]}".upper())
         if not (sign := self.take(_SIGN)):
-            raise self.fault("a value is missing here")
+            raise self.syntax_error("a value is missing here")
         if sign[0] in "([":
             return self.bracketed(sign[0], depth)
         if sign[0] in UNARY:
@@ -101,7 +101,7 @@ class AsmxExpressions(DialectAssembler, ABC):
 
     def check_ascii(self, text: str) -> str:
         if not text.isascii():
-            raise self.fault("strings are ASCII; give other characters as numbers")
+            raise self.syntax_error("strings are ASCII; give other characters as numbers")
         return text
 
     def encode_item(self, size: int, value: int) -> bytes:

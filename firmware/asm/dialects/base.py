@@ -138,7 +138,7 @@ class DialectAssembler(ABC):
         if match := self.peek(pattern):
             self.at, self._tokens = match.end(), self._tokens + 1
             if self._tokens > MAX_LINE_TOKENS:
-                raise self.fault(f"a line has at most {MAX_LINE_TOKENS} tokens; split it")
+                raise self.syntax_error(f"a line has at most {MAX_LINE_TOKENS} tokens; split it")
         return match
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -156,20 +156,20 @@ class DialectAssembler(ABC):
 
     def expect_end_of_line(self) -> None:
         if not self.at_end_of_line():
-            raise self.fault(f"unexpected {self.text[self.at :][:20]!r}; is a ';' missing?")
+            raise self.syntax_error(f"unexpected {self.text[self.at :][:20]!r}; is a ';' missing?")
 
-    def fault(self, message: str) -> SourceError:
+    def syntax_error(self, message: str) -> SourceError:
         return SourceError(message, Token("", "", self.at + 1))
 
     def value_error(self, message: str) -> None:
         """An error that depends on a value. The line keeps its size, so later labels stay right."""
         if self._pass == 2 and not self._has_complained:  # the rest would follow from the first
             self._has_complained = True
-            self._report.error(self.line, self.fault(message))
+            self._report.error(self.line, self.syntax_error(message))
 
     def warn(self, message: str) -> None:
         if self._pass == 2:
-            self._report.warn(self.line, self.fault(message))
+            self._report.warn(self.line, self.syntax_error(message))
 
     def check_label(self, label: str, key: str, operation: str) -> None:
         """Refuses an operation in column 1, which would be a label and so make no bytes.
@@ -223,18 +223,18 @@ class DialectAssembler(ABC):
 
     def nested_depth(self, depth: int) -> int:
         if depth >= MAX_NESTING:
-            raise self.fault(f"expressions nest at most {MAX_NESTING} deep; name a part")
+            raise self.syntax_error(f"expressions nest at most {MAX_NESTING} deep; name a part")
         return depth + 1
 
     def bracketed(self, opening: str, depth: int) -> int:
         value = self.expression(0, self.nested_depth(depth))
         if not self.take(_CLOSING[opening]):
-            raise self.fault(f"this {opening} is never closed")
+            raise self.syntax_error(f"this {opening} is never closed")
         return value
 
     def number(self, digits: str, base: int) -> int:
         if not re.fullmatch(f"[{'0123456789ABCDEF'[:base]}]{{1,255}}", digits.upper()):
-            raise self.fault(f"{digits[:20]!r} is not a number in base {base}")
+            raise self.syntax_error(f"{digits[:20]!r} is not a number in base {base}")
         return self.wrap_integer(int(digits, base))
 
     def is_defined(self, key: str, *, above: bool = False) -> bool:
@@ -252,7 +252,7 @@ class DialectAssembler(ABC):
         """An expression that decides where later lines go."""
         value = self.expression()
         if not self.is_known:
-            raise self.fault("this directive needs its names defined on earlier lines")
+            raise self.syntax_error("this directive needs its names defined on earlier lines")
         return value
 
     def define(
@@ -281,7 +281,7 @@ class DialectAssembler(ABC):
 
     def set_address(self, address: int, *, is_origin: bool = False) -> None:
         if not 0 <= address <= _ADDRESSES:
-            raise self.fault(f"the address {address:X} is outside the 64 KB")
+            raise self.syntax_error(f"the address {address:X} is outside the 64 KB")
         self.address, self._is_moved = address, is_origin
 
     def instruction(self, mnemonic: str, register: Callable[[], int]) -> None:

@@ -94,7 +94,7 @@ def test_what_is_meant_assembles(source, syntaxes, text, expected, warning):
 BARE = {"seq": 0x7B, "req": 0x7A, "nop": 0xC4, "shr": 0xF6, "sav": 0x78, "ret": 0x70}
 
 
-def slip(lines, chance):
+def add_typo(lines, chance):
     """One of the slips that people and editors make."""
     at = chance.randrange(1, len(lines))
     match chance.randrange(6):
@@ -127,7 +127,7 @@ def test_after_any_slips_each_instruction_is_assembled_or_something_is_said(sour
         chance.shuffle(wanted)
         lines = [" org 400h", *(line for line, _ in wanted)]
         for _ in range(chance.randint(1, 2)):
-            slip(lines, chance)
+            add_typo(lines, chance)
         try:
             program = assemble(source("\n".join(lines)), syntax=syntax)
         except FirmwareError:

@@ -59,7 +59,7 @@ ASM02 = """\
 PRG = ".big\n:8000 f8 03 7b\n>0000\n:8003 30 03\n@8000\n"
 
 
-def saved(folder, text, encoding="utf-8", name="file"):
+def write_text_file(folder, text, encoding="utf-8", name="file"):
     (folder / name).write_bytes(text.replace("\n", "\r\n").encode(encoding))
     return folder / name
 
@@ -79,21 +79,21 @@ def lower(names):
     ],
 )
 def test_a_symbol_table_gives_labels_and_constants(tmp_path, text, constants, encoding):
-    symbols = read_symbol_file(saved(tmp_path, text, encoding))
+    symbols = read_symbol_file(write_text_file(tmp_path, text, encoding))
     assert (lower(symbols.labels), lower(symbols.constants)) == (LABELS, constants)
 
 
 def test_a_constant_names_no_code_and_a_register_stays_one(tmp_path):
     table = SymbolTable()
-    table.add_labels(read_symbol_file(saved(tmp_path, A18)))
-    assert (table.address("count"), table.label(3), table.meaning("ra")) == (3, None, "ra")
+    table.add_labels(read_symbol_file(write_text_file(tmp_path, A18)))
+    assert (table.address("count"), table.label(3), table.register_alias("ra")) == (3, None, "ra")
 
 
 def test_a_listing_with_no_table_says_which_names_it_lacks(tmp_path):
-    ours = assemble(saved(tmp_path, SOURCE), full_memory=True).listing
+    ours = assemble(write_text_file(tmp_path, SOURCE), full_memory=True).listing
     for text in (ASM02, ours):
         with pytest.warns(FirmwareWarning, match="no value for count;"):
-            assert read_symbol_file(saved(tmp_path, text)).labels == LABELS
+            assert read_symbol_file(write_text_file(tmp_path, text)).labels == LABELS
 
 
 @pytest.mark.parametrize("name", ["system", "blackjack", "blackjack-paddle"])
@@ -104,7 +104,7 @@ def test_our_listing_gives_no_label_a_wrong_address(name):
 
 
 def test_our_symbol_file_is_read_despite_constants_that_are_no_addresses(tmp_path):
-    source = saved(tmp_path, f"minus = -2\nhertz = 1760640\n{SOURCE}", name="a.asm")
+    source = write_text_file(tmp_path, f"minus = -2\nhertz = 1760640\n{SOURCE}", name="a.asm")
     files = ["-o", str(tmp_path / "a.hex"), "--symbols", str(tmp_path / "a.sym")]
     assert main(["asm", str(source), "--full-memory", *files]) == 0
     assert read_symbol_file(tmp_path / "a.sym").labels == LABELS | {"count": 3}
@@ -126,7 +126,7 @@ def test_our_symbol_file_is_read_despite_constants_that_are_no_addresses(tmp_pat
 )
 def test_a_file_without_usable_names_gives_the_cause(tmp_path, text, cause):
     with pytest.raises(FirmwareError, match=cause):
-        read_symbol_file(saved(tmp_path, text))
+        read_symbol_file(write_text_file(tmp_path, text))
 
 
 @settings(derandomize=True, deadline=None)
@@ -142,7 +142,7 @@ def test_a_damaged_listing_is_read_or_refused(text, at, damage):
     "text", [":05800000F8037B3003D2\n:008000017F\n", ":05800000f8037b3003d2\n:00000001ff\n", PRG]
 )
 def test_each_assemblers_output_loads(tmp_path, text, encoding):
-    assert read_memory_image(saved(tmp_path, text, encoding)) == MEMORY
+    assert read_memory_image(write_text_file(tmp_path, text, encoding)) == MEMORY
 
 
 @pytest.mark.parametrize(
@@ -156,4 +156,4 @@ def test_each_assemblers_output_loads(tmp_path, text, encoding):
 )
 def test_other_output_is_named_and_not_loaded_as_raw_bytes(tmp_path, name, text, cause):
     with pytest.raises(FirmwareError, match=cause):
-        read_memory_image(saved(tmp_path, text, name=name))
+        read_memory_image(write_text_file(tmp_path, text, name=name))

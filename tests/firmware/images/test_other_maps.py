@@ -22,12 +22,12 @@ from .test_formats import blocks, st2
 PAL = load_system_rom(console="studio3")
 
 
-def loads(number):
+def page_loading(number):
     """A page that puts a number in D, and stops."""
     return bytes([0xF8, number, 0x00]).ljust(256, b"\0")
 
 
-def said(capsys, *words, status=0):
+def command_output(capsys, *words, status=0):
     assert main(list(map(str, words))) == status
     out, err = capsys.readouterr()
     return out + err
@@ -54,14 +54,18 @@ def test_pages_that_cannot_fit_name_the_console(source, pages, console, advice):
 def test_a_known_cartridge_names_its_console_but_still_runs(source, monkeypatch, capsys):
     path = source(st2([4, 5]), "a.st2")
     monkeypatch.setitem(checksums.CARTRIDGES, checksum(load_cartridge(path)), "studio3")
-    assert "is for the Studio III; use --console studio3" in said(capsys, "run", path, "--frames=1")
-    assert "warning" not in said(capsys, "run", path, "--frames=1", "--console=studio3")
-    assert said(capsys, "info", path).endswith("\nconsole: studio3\n")
+    assert "is for the Studio III; use --console studio3" in command_output(
+        capsys, "run", path, "--frames=1"
+    )
+    assert "warning" not in command_output(capsys, "run", path, "--frames=1", "--console=studio3")
+    assert command_output(capsys, "info", path).endswith("\nconsole: studio3\n")
 
 
 @pytest.mark.parametrize(("made_for", "used_on"), [("studio2", "studio3"), ("studio3", "studio2")])
 def test_a_system_rom_names_its_console(tmp_path, made_for, used_on, capsys):
-    said(capsys, "export", "system", "--console", made_for, "-o", path := tmp_path / "a.bin")
+    command_output(
+        capsys, "export", "system", "--console", made_for, "-o", path := tmp_path / "a.bin"
+    )
     with pytest.warns(FirmwareWarning, match=f"use --console {made_for}"):
         load_system_rom(path, console=used_on)
     with warnings.catch_warnings():
@@ -73,7 +77,9 @@ def test_the_studio3s_rom_has_more_at_0c00(source):
     image = PAL + bytes(1024) + bytes(range(256)) * 4
     with pytest.raises(FirmwareError, match="use --console studio3"):
         load_system_rom(path := source(image, "a.bin"))
-    peek = Machine(Cartridge({4: loads(1), 13: loads(2)}), system_rom=path, console="studio3")
+    peek = Machine(
+        Cartridge({4: page_loading(1), 13: page_loading(2)}), system_rom=path, console="studio3"
+    )
     assert (
         peek.simulation.model.peek(0x0CFF, 3) == b"\xff\xf8\x02"
         and peek.simulation.model.peek(0x0E05, 1) == b"\5"
@@ -86,10 +92,10 @@ def test_the_studio3s_rom_has_more_at_0c00(source):
 @pytest.mark.parametrize("suffix", ["st2", "bin", "hex"])
 def test_a_visicom_source_goes_through_every_format(source, tmp_path, suffix, capsys):
     path, written = source(" org $0800\n db 1, 2\n org $0A00\n db 3"), tmp_path / f"a.{suffix}"
-    said(capsys, "asm", path, "--console=visicom", "-o", written)
+    command_output(capsys, "asm", path, "--console=visicom", "-o", written)
     pages = load_cartridge(written, console="visicom").pages
     assert (pages[8][:3], pages[10][:2]) == (b"\1\2\xff", b"\3\xff")
-    again = source(said(capsys, "disasm", written, "--console=visicom"), "again.asm")
+    again = source(command_output(capsys, "disasm", written, "--console=visicom"), "again.asm")
     assert load_cartridge(again, console="visicom").pages == pages
 
 
@@ -99,7 +105,7 @@ def cartridge_file(source, pages):
 
 @pytest.mark.parametrize("console", ["studio2", "studio3"])
 def test_a_cartridge_replaces_just_its_pages_of_the_system_rom(source, console):
-    path = cartridge_file(source, {0: loads(0x42)})
+    path = cartridge_file(source, {0: page_loading(0x42)})
     machine = Machine(path, system_rom=b"\x77" * 2048, console=console)
     machine.run_clocks(100)
     assert machine.registers.d == 0x42
@@ -110,7 +116,9 @@ def test_a_cartridge_replaces_just_its_pages_of_the_system_rom(source, console):
 
 
 def test_pages_above_0fff_run_and_hide_only_their_own_mirror(source, capsys):
-    path = cartridge_file(source, {0: b"\xc0\x41\0".ljust(256), 0x41: loads(0x42), 0x2C: loads(7)})
+    path = cartridge_file(
+        source, {0: b"\xc0\x41\0".ljust(256), 0x41: page_loading(0x42), 0x2C: page_loading(7)}
+    )
     machine = Machine(path)
     machine.write_ram(0x0800, b"\x11" * 512)
     machine.run_clocks(100)
@@ -119,12 +127,12 @@ def test_pages_above_0fff_run_and_hide_only_their_own_mirror(source, capsys):
         machine.simulation.model.peek(address, 1) for address in (0x2C01, 0x2D01, 0x4001, 0x0101)
     ]
     assert seen == [b"\7", b"\x11", b"\x11", load_system_rom()[0x101:0x102]]
-    said(capsys, "trace", path, "--clocks=80", "-o", log := path.with_suffix(".txt"))
+    command_output(capsys, "trace", path, "--clocks=80", "-o", log := path.with_suffix(".txt"))
     assert "ldi $42" in log.read_text()
-    assert "agrees" in said(capsys, "check", path, "--clocks=80")
+    assert "agrees" in command_output(capsys, "check", path, "--clocks=80")
 
-    text = source(said(capsys, "disasm", path), "again.asm")
-    said(capsys, "asm", text, "--full-memory", "-o", again := text.with_suffix(".st2"))
+    text = source(command_output(capsys, "disasm", path), "again.asm")
+    command_output(capsys, "asm", text, "--full-memory", "-o", again := text.with_suffix(".st2"))
     assert load_cartridge(again).pages == load_cartridge(path).pages
     with pytest.raises(SimulationError, match="above 0FFF cannot be loaded into a design"):
         Machine(path, design=f"{ROOT}/examples/multiplier.py:MultiplyingConsole")
@@ -151,7 +159,7 @@ def test_loading_again_changes_nothing(numbers):
 
 
 def slot(system_rom, number, title):
-    game = (b"\x04\x02" + loads(number)).ljust(1024)
+    game = (b"\x04\x02" + page_loading(number)).ljust(1024)
     return (system_rom[:1024] + game + bytes(512) + title.ljust(512, b"\1")).ljust(4096, b"\x33")
 
 
@@ -168,7 +176,9 @@ def multicart(source):
 
 
 def test_a_multicart_lists_its_games(multicart, source, capsys):
-    rows = [re.split(" {2,}", row) for row in said(capsys, "info", multicart).splitlines()[1:]]
+    rows = [
+        re.split(" {2,}", row) for row in command_output(capsys, "info", multicart).splitlines()[1:]
+    ]
     assert rows == [
         ["00", "studio2", "one.st2"],
         ["03", "studio2", "(none)"],
@@ -182,7 +192,7 @@ def test_a_multicart_lists_its_games(multicart, source, capsys):
 def test_a_multicart_plays_the_slot_chosen(multicart, number, console, d, source, capsys):
     script = source("break 404\ncontinue\nregisters\nmemory FFF 1\nmemory A00 1", "commands")
     words = ["debug", multicart, f"--slot={number:x}", f"--console={console}", "--script", script]
-    text = said(capsys, *words)
+    text = command_output(capsys, *words)
     assert f"D={d:02X} " in text and "0FFF  33" in text and "0A00  FF" in text
     assert "warning" not in text
 
@@ -198,7 +208,9 @@ def test_a_multicart_plays_the_slot_chosen(multicart, number, console, d, source
     ],
 )
 def test_a_wrong_slot_is_explained(multicart, options, status, message, capsys):
-    assert message in said(capsys, "run", multicart, "--frames=1", *options, status=status)
+    assert message in command_output(
+        capsys, "run", multicart, "--frames=1", *options, status=status
+    )
 
 
 def test_only_a_multicart_has_slots(source):

@@ -16,7 +16,7 @@ def run(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-def stated(pytestconfig):
+def documented_cycles(pytestconfig):
     """Works out a formula from the manual's timing tables. A ROM not ours is held to RCA's."""
     is_ours = load_system_rom(pytestconfig.getoption("system_rom")) == load_system_rom()
     tables = (ROOT / "docs/bytecode.md").read_text("utf-8").split("## Timing")[1]
@@ -25,9 +25,9 @@ def stated(pytestconfig):
         names, *_, rca, ours = row.replace("`", "").split(" | ")
         formulas |= dict.fromkeys(names.split(", "), ours if is_ours and ours != "Same" else rca)
 
-    def stated(name, **terms):
+    def documented_cycles(name, **terms):
         text = formulas[name].replace(",", "").replace(" ", "").replace("\N{MINUS SIGN}", "-")
         parts = re.findall(r"([+-]?\d+)([a-z]?)", text)
         return sum(int(number) * (terms[letter] if letter else 1) for number, letter in parts)
 
-    return stated
+    return documented_cycles

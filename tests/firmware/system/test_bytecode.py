@@ -30,7 +30,7 @@ def random_state(form, chance):
     return ram
 
 
-def check(console, stated, form, code, model):
+def check(console, documented_cycles, form, code, model):
     """Runs the instruction that comes next on the ROM and on the model, from the model's RAM."""
     ram = model.ram
     console.put(0, *ram[: STACK.start]).put(STACK.stop, *ram[STACK.stop :])
@@ -40,21 +40,23 @@ def check(console, stated, form, code, model):
     seen[STACK] = ram[STACK]
     assert (seen.hex(), console.index) == (ram.hex(), model.index), code
     if model.heading:  # the row for E2 is what it adds to E1
-        cycles = stated(f"E1 {model.heading}", **model.terms) + (form == "E2") * stated("E2")
+        cycles = documented_cycles(f"E1 {model.heading}", **model.terms) + (
+            form == "E2"
+        ) * documented_cycles("E2")
     else:
-        cycles = stated(re.sub("^8xy.", "8xyn", form), **model.terms)
+        cycles = documented_cycles(re.sub("^8xy.", "8xyn", form), **model.terms)
     assert console.cycles - console.empty_cycles == cycles, (code, model.heading, model.terms)
 
 
-def check_each(run, stated, form, code, states):
+def check_each(run, documented_cycles, form, code, states):
     """Runs one instruction from many states, on one console."""
     console = run(f"A880 0702 {code} 0703 1410", data={0x440: "0705 1410"})
     for ram in states:
         console.go()
-        check(console, stated, form, code, Model(ram, 0x880, ()))
+        check(console, documented_cycles, form, code, Model(ram, 0x880, ()))
 
 
-def attempt(run, stated, form, chance):
+def run_random_case(run, documented_cycles, form, chance):
     ram = random_state(form, chance)
     digits = {"x": range(form == "7xkk", 13), "y": range(13)} | dict.fromkeys("kmn", range(16))
     if form == "Dkaa":
@@ -68,25 +70,25 @@ def attempt(run, stated, form, chance):
 
     console = run(f"A{index:03X} 0702 {code} 0703 0704", data={0x440: "0705"}, keys=keys)
     console.go()
-    check(console, stated, form, code, Model(ram, index, keys))
+    check(console, documented_cycles, form, code, Model(ram, index, keys))
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_effect_and_cycles(run, stated, form):
+def test_effect_and_cycles(run, documented_cycles, form):
     chance = random.Random(form)
     for _ in range(100 if form[0] == "E" else 20):
-        attempt(run, stated, form, chance)
+        run_random_case(run, documented_cycles, form, chance)
 
 
-def test_the_digits_of_every_value(run, stated):
+def test_the_digits_of_every_value(run, documented_cycles):
     states = [bytearray(512) for _ in range(256)]
     for value, ram in enumerate(states):
         ram[V + 1 : V + 3] = value, 0xFD if value % 2 else 0x90  # FD ends at the page's last byte
-    check_each(run, stated, "9xy8", "9128", states)
+    check_each(run, documented_cycles, "9xy8", "9128", states)
 
 
 @pytest.mark.parametrize("form", ["E0", "E1", "E2", "E4", "E8aa"])
-def test_sprites_of_every_height_and_direction(run, stated, form):
+def test_sprites_of_every_height_and_direction(run, documented_cycles, form):
     rows = ([0, 0], [0x81, 0], [0, 0x81], [0xFF, 0xFF])
     directions = (0, 2, 4, 6, 8) if form in ("E1", "E2") else (0,)
     states = []
@@ -96,15 +98,18 @@ def test_sprites_of_every_height_and_direction(run, stated, form):
         states.append(ram := bytearray(row * 16 + [0] * 224 + [0x80, 0, 0] * 85 + [0]))
         ram[HEIGHTS] = order | height
         ram[V + 12 if form == "E2" else DIRECTIONS] = direction
-    check_each(run, stated, form, form.replace("aa", "40"), states)
+    check_each(run, documented_cycles, form, form.replace("aa", "40"), states)
 
 
-def test_the_cycles_of_the_other_instructions(run, stated):
+def test_the_cycles_of_the_other_instructions(run, documented_cycles):
     console = run("0702 1416 0703 0702 2500 0702 C1FF", data={0x500: "0702 C0"})
     console.go()
-    assert console.empty_cycles == stated("0mmm") + 2  # the stop's SEP R4
+    assert console.empty_cycles == documented_cycles("0mmm") + 2  # the stop's SEP R4
     for form in ("1mmm", "2mmm", "C0", "Cxkk"):
-        assert (console.go(), console.cycles - console.empty_cycles) == (2, stated(form)), form
+        assert (console.go(), console.cycles - console.empty_cycles) == (
+            2,
+            documented_cycles(form),
+        ), form
 
 
 def test_jumps_calls_and_returns(run):

@@ -43,11 +43,11 @@ def measure(run, entry, setup=""):
 
 
 @pytest.mark.parametrize("entry", CYCLES)
-def test_cycles(run, stated, entry):
+def test_cycles(run, documented_cycles, entry):
     console = measure(run, entry, CYCLES[entry])
-    assert console.cycles - console.empty_cycles == stated(entry)
+    assert console.cycles - console.empty_cycles == documented_cycles(entry)
 
 
 @pytest.mark.parametrize("entry", FRAMES)
-def test_frames(run, stated, entry):
-    assert measure(run, entry, "6E01 3E14").frames == stated(entry)
+def test_frames(run, documented_cycles, entry):
+    assert measure(run, entry, "6E01 3E14").frames == documented_cycles(entry)

@@ -112,7 +112,7 @@ def test_disassembly_tells_the_two_languages_and_data_apart(source, capsys):
 
 
 def test_a_log_has_each_instruction_once_with_the_manuals_cycles(
-    source, tmp_path, pytestconfig, stated
+    source, tmp_path, pytestconfig, documented_cycles
 ):
     code = (
         "top: let V0, 3\n.loop: offset V1, 5\n native sub\n repeat .loop\n point $0642\n goto top\n"
@@ -135,7 +135,7 @@ def test_a_log_has_each_instruction_once_with_the_manuals_cycles(
     assert len(rows) > 150 and [row[0] for row in rows] == (one_round * 30)[: len(rows)]
     offsets = [row for row in rows if row[0] == "offset"]
     assert [row[2] for row in offsets[:3]] == ["V1=05", "V1=0A", "V1=0F"]
-    assert min(int(row[1]) for row in offsets) == stated("7xkk") and "I=0642" in rows[10]
+    assert min(int(row[1]) for row in offsets) == documented_cycles("7xkk") and "I=0642" in rows[10]
 
 
 def test_a_rom_without_this_bytecode_is_not_shown_as_having_it(source, capsys):

@@ -140,7 +140,7 @@ def test_a_failure_names_the_label(studio2, source):
 @pytest.mark.parametrize("loaded", [False, True])
 def test_a_designs_own_labels_last_until_its_program_is_replaced(passes, source, loaded):
     options = ("--load", f"ram={source(bytes(8), 'idle.bin')}") * loaded
-    passes(f"assert bool(bench.symbols.owner(20)) != {loaded}", "--design", ELF, *options)
+    passes(f"assert bool(bench.symbols.enclosing_label(20)) != {loaded}", "--design", ELF, *options)
 
 
 @pytest.mark.parametrize("name", ["TwoClocks", "DeclaredClocks"])
