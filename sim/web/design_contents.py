@@ -1,5 +1,6 @@
 """What a user's design would give away in a site: its ROMs, and the names of its signals."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,9 +33,17 @@ def private_signals(info: DesignInfo) -> set[str]:
     return {name for name in info.signals if name not in usual and not name.startswith(prefixes)}
 
 
-def without_names(header: str) -> str:
-    """The page reads no names from the model, but the linker keeps some of them all the same."""
-    return _NAME_TABLE.sub(lambda table: _STRING.sub('""', table[0]), header)
+def with_hashed_names(header: str) -> str:
+    """A stored game needs the model's names only to be the same from one build to the next."""
+
+    def hashed(string: re.Match[str]) -> str:
+        return f'"{hashed_name(string[0][1:-1])}"'
+
+    return _NAME_TABLE.sub(lambda table: _STRING.sub(hashed, table[0]), header)
+
+
+def hashed_name(name: str) -> str:
+    return name and hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
 def foreign_roms(info: DesignInfo, allowed: Sequence[Image]) -> list[str]:

@@ -17,7 +17,7 @@ from ..config import RunConfig
 from ..design import Design
 from ..errors import SimulationError
 from ..play.card import Card
-from .design_contents import Image, foreign_roms, private_signals, without_names
+from .design_contents import Image, foreign_roms, hashed_name, private_signals, with_hashed_names
 
 
 class SiteRequest(NamedTuple):
@@ -74,15 +74,20 @@ class SiteContents:
             source and config.symbol_sources.labels
         )
 
+    def layout_name(self, memory: str) -> str:
+        """What the site's models call a memory in a snapshot."""
+        name = f"memory {memory}"
+        return name if self.has_our_games else hashed_name(name)
+
     @property
     def _has_own_cartridge(self) -> bool:
         return self._request.cartridge not in (None, EMPTY_SLOT, *GAMES)
 
     def _add_design(self, design: Design) -> None:
         info, self.title = design.info, design.name
+        self.header = with_hashed_names(self.header)  # always, so that --publish changes no model
         if not self._source:
             self.hidden_signals = private_signals(info)
-            self.header = without_names(self.header)
         names = "all its signals" if self._source else "its ports"
         self.contents.append(f"the compiled logic of {design.name}, with the names of {names}")
 

@@ -2,13 +2,14 @@
 
 import itertools
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from studio2.firmware.images.builtin_roms import GAMES, SYSTEM_SOURCES, builtin_system_rom
 from studio2.firmware.images.symbol_table import SymbolTable
-from studio2.hdl.spec import DEFAULT_CONSOLE
 
 from ..config import RunConfig, make_config
+from ..engine.memories import Segment
 from ..play.card import Card
 from ..trace.probed_simulation import ProbedSimulation
 from . import cards, tables, tour, wasm
@@ -25,13 +26,13 @@ def make_site(selection: SiteContents) -> dict[str, bytes]:
     site = _SiteBuilder(selection)
     first = site.add(selection.config, selection.symbols, selection.card, selection.title)
     stops = []
-    for console, game in itertools.product(
-        SYSTEM_SOURCES, GAMES if selection.has_our_games else ()
-    ):
-        config = make_config(game, console=console)
+    if selection.has_our_games:
+        for console, game in itertools.product(SYSTEM_SOURCES, GAMES):
+            config = make_config(game, console=console)
+            site.add(config, config.find_symbols())
+        config = make_config(tour.GAME)
         place = site.add(config, config.find_symbols())
-        if (console, game) == (DEFAULT_CONSOLE, tour.GAME):
-            stops = [tour.stop_json(stop) | place for stop in tour.STOPS]
+        stops = [tour.stop_json(stop) | place for stop in tour.STOPS]
     contents = {
         "constants": tables.constants_json(),
         "machines": site.machines,
@@ -49,7 +50,7 @@ def make_site(selection: SiteContents) -> dict[str, bytes]:
 
 class _SiteBuilder:
     def __init__(self, selection: SiteContents) -> None:
-        self._chosen = selection
+        self._selection = selection
         self.machines: dict[str, JsonObject] = {}
         self.games: list[JsonObject] = []
         self.models: dict[str, bytes] = {}
@@ -65,39 +66,50 @@ class _SiteBuilder:
         found = (
             cards.card_json(card)
             if card
-            else cards.builtin_game_card(own_title) or cards.unknown_card()
+            else cards.builtin_game_card(own_title) or cards.default_card(config.spec)
         )
         game = {
             "title": found["title"] or own_title or title,
             "card": found,
             "pages": cartridge and {number: to_base64(page) for number, page in pages.items()},
         }
-        firmware = self._firmware(system_rom, symbols)
+        firmware = self._firmware(config, system_rom, symbols)
         for number, entry in enumerate([*self.games, game | {"on": {}}]):
             if entry | game == entry and entry["on"].setdefault(name, firmware) == firmware:
                 self.games[number : number + 1] = [entry]
                 break
         return {"game": number, "on": name}
 
-    def _firmware(self, system_rom: bytes | None, names: SymbolTable) -> JsonObject:
+    def _firmware(
+        self, config: RunConfig, system_rom: bytes | None, symbols: SymbolTable
+    ) -> JsonObject:
         return {
             "systemRom": system_rom and to_base64(system_rom),
-            "symbols": self.sources.symbols_json(names),
+            "memories": self._segments(config.compiled.initial_memories),
+            "loads": self._segments(config.loads),
+            "symbols": self.sources.symbols_json(symbols),
         }
 
+    def _segments(self, segments: Iterable[Segment]) -> list[tuple[str, int, str]]:
+        return [(self._selection.layout_name(m), at, to_base64(data)) for m, at, data in segments]
+
     def _machine(self, config: RunConfig, symbols: SymbolTable) -> str:
-        is_chosen, spec = config is self._chosen.config, config.spec
-        is_plain = not (config.loads or any(each.data for each in config.compiled.initial_memories))
-        name = spec.name if self._chosen.has_our_games and (is_plain or not is_chosen) else _OWN
+        selection, spec = self._selection, config.spec
+        is_blank = not (config.loads or any(each.data for each in config.compiled.initial_memories))
+        is_shared = selection.has_our_games and is_blank  # by every game that has the same slot
+        name = spec.name if is_shared else _OWN
         if name in self.machines:
             return name
-        header = self._chosen.header if is_chosen else config.design.translation.header
+        header = (
+            selection.header if config is selection.config else config.design.translation.header
+        )
         self.models[f"{name}.wasm"] = wasm.compile_model(header)
-        table = tables.machine_json(ProbedSimulation(config, symbols), self._chosen.hidden_signals)
+        machine = tables.machine_json(ProbedSimulation(config, symbols), selection.hidden_signals)
         # What a cartridge that is opened in the page runs with.
-        system_rom, names = config.roms.system_rom, SymbolTable()
-        if name in SYSTEM_SOURCES:
-            system_rom = builtin_system_rom(name)
-            names = SymbolTable("any.st2", console=name)
-        self.machines[name] = table | {"defaultFirmware": self._firmware(system_rom, names)}
+        system_rom, labels = config.roms.system_rom, SymbolTable()
+        if is_shared and spec.rom_layout and spec.rom_layout.system_source:
+            system_rom, labels = builtin_system_rom(name), SymbolTable("any.st2", console=name)
+        self.machines[name] = machine | {
+            "defaultFirmware": self._firmware(config, system_rom, labels)
+        }
         return name

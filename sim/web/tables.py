@@ -3,16 +3,18 @@
 import base64
 import ctypes
 import zlib
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from typing import Any
 
+from studio2.firmware.asm import bytecode
+from studio2.firmware.asm.assemble import bytecode_names
 from studio2.firmware.asm.disassemble import decode
 from studio2.firmware.cartridge import CARTRIDGE_START, ERASED
 from studio2.firmware.images import checksums, formats, reading
 from studio2.firmware.images.builtin_roms import SYSTEM_SOURCES, builtin_system_rom
 from studio2.hdl import StateCode, spec
 
-from ..engine.memories import Segment
+from ..config import RunConfig
 from ..engine.ports import REGISTERS, Event
 from ..engine.probe import ProbeState
 from ..picture import SAMPLE_RATE, WIDTH
@@ -90,29 +92,38 @@ def _files() -> JsonObject:
         "rcaStart": checksums.RCA_SYSTEM_START,
         "consoles": checksums.CARTRIDGES,
         "tester": checksums.TESTER_1,
+        "rawPages": spec.CARTRIDGE_PAGES,
+        "entryPoints": sorted(bytecode.entry_points(bytecode_names())),
     }
 
 
 def machine_json(simulation: ProbedSimulation, hidden: Container[str] = ()) -> JsonObject:
     """What goes with one compiled model, less the signals that are `hidden`."""
     design, config, machine_spec = simulation.compiled, simulation.config, simulation.spec
-    raster, console = machine_spec.raster, spec.ROM_LAYOUTS[config.console]
-
-    def segments(found: Iterable[Segment]) -> list[tuple[int, str]]:
-        """Each with its place in a snapshot."""
-        return [
-            (design.layout[f"memory {m}"][0] + at, to_base64(data)) for m, at, data in found if data
-        ]
-
+    raster, rom_layout = machine_spec.raster, machine_spec.rom_layout
+    ports = [
+        {"name": name, "width": place.width, "offset": 4 * place.offset}
+        for name in design.presets["ports"]
+        if (place := design.signals[name]).width
+    ]
     usual = [
         simulation.signals[name] for name in simulation.signals.choose(simulation.signals.presets)
     ]
     header, channels = vcd_header(usual)
     return {
         "title": machine_spec.title,
-        "consoleName": config.console,
-        "memories": segments(design.initial_memories),
-        "loads": segments(config.loads),
+        "arguments": _arguments(config),
+        "hasPicture": machine_spec.has_picture,
+        "hasSpeaker": machine_spec.has_speaker,
+        "keys": machine_spec.keys,
+        "lamps": [port for port in ports if port["name"] in design.outputs],
+        "switches": [
+            port | {"fields": fields}
+            for port in ports
+            if (fields := design.inputs.get(str(port["name"])))
+        ],
+        "romLayout": rom_layout and _rom_layout_json(rom_layout),
+        "portableStates": machine_spec.portable_states,
         "clockHz": machine_spec.clock_hz,
         "frameClocks": machine_spec.frame_clocks,
         "firstLine": raster.picture_lines.start,
@@ -120,16 +131,36 @@ def machine_json(simulation: ProbedSimulation, hidden: Container[str] = ()) -> J
         "pictureBytes": raster.picture_bytes,
         "palette": raster.palette.colours,
         "firstLit": raster.palette.first_lit,
-        "cartridgePages": console.cartridge_pages,
-        "systemRomSizes": console.system_rom_sizes,
         "cpu": design.cpu,
         "states": design.states,
         "stateOffset": 4 * design.signals[f"{design.cpu}state"].offset,
         "signals": {
             name: _signal(simulation, name) for name in simulation.signals if name not in hidden
         },
-        "presets": {name: names for name, names in simulation.signals.presets.items() if names},
+        "presets": {
+            name: names
+            for name, names in simulation.signals.presets.items()
+            if names and (name != "keypad" or machine_spec.keys)
+        },
         "vcd": {"header": header, "channels": [signal.name for signal in channels]},
+    }
+
+
+def _arguments(config: RunConfig) -> str:
+    words = ["CART"] * bool(config.roms.cartridge)
+    if config.design.path:
+        words.append(f"--design FILE.py:{config.design.name}")
+    else:
+        words.append(f"--console {config.design.name}")
+    return " ".join(words + ["--load NAME=FILE"] * bool(config.loads))
+
+
+def _rom_layout_json(layout: spec.RomLayout) -> JsonObject:
+    return {
+        "consoleName": layout.console,
+        "cartridgePages": layout.cartridge_pages,
+        "isContiguous": layout.is_contiguous,
+        "systemRomSizes": layout.system_rom_sizes,
     }
 
 

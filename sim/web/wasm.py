@@ -9,8 +9,8 @@ from ..errors import SimulationError
 from ..subprocesses import python_module
 
 # Those that the page calls, from js/simulation/model.js and js/files/downloads.js.
-_FUNCTIONS = """create fill power_on load_system_rom load_cartridge set_keys run_probed
-    is_oscillating clocks
+_FUNCTIONS = """create fill power_on load_system_rom load_cartridge set_keys set_input
+    run_probed is_oscillating clocks
     frames frame_start beam picture sound observe peek cells snapshot_size snapshot restore attach
     code add_channel add_text start_recording finish_recording take_vcd
     layout restore_migrated""".split()  # noqa: SIM905

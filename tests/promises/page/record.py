@@ -15,6 +15,7 @@ from studio2.cli import main
 from studio2.firmware import load_cartridge, load_system_rom
 from studio2.firmware.images.formats import write_st2
 from studio2.sim import Machine
+from tests.sim.web.front_panel import enter_program, panel, until_panel
 from tests.sim.web.test_playing import play_to_hit
 from tests.sim.web.visitor import DESKTOP, Visitor, chromium, serving
 
@@ -99,5 +100,24 @@ def record(folder):
             (folder / f"{play.__name__}.json.gz").write_bytes(gzip.compress(text, mtime=0))
 
 
+def record_elf(folder):
+    """Since version 2, a stored game holds switches and a design's memories."""
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as site, chromium() as browser:
+        main(["web", "--design", "examples/elf.py:Elf", "-o", site])
+        with serving(Path(site)) as address, browser.new_context(**DESKTOP) as context:
+            visitor = Visitor(context, address)
+            enter_program(visitor, bytes.fromhex("7B 64 42 00"))
+            until_panel(visitor, display=0x42, q=1)
+            visitor.settle(5)
+            visitor.click("Pause")
+            script = visitor.download("Debugger script").decode().splitlines()
+            found = {"panel": panel(visitor), "script": script}
+            visitor.page.goto(address.replace("index.html", "icon.svg"))
+            found["storage"] = visitor.page.evaluate("({ ...localStorage })")
+    (folder / "elf.json.gz").write_bytes(gzip.compress(json.dumps(found).encode(), mtime=0))
+
+
 if __name__ == "__main__":
-    record(Path(__file__).with_name(f"version-{sys.argv[1]}"))
+    record(version := Path(__file__).with_name(f"version-{sys.argv[1]}"))
+    record_elf(version / "designs")

@@ -5,6 +5,7 @@ import pytest
 from studio2.cli import main
 from tests.installed import optional_module
 
+from .games import deal, storage, until_showing
 from .visitor import DESKTOP, Visitor, chromium, serving
 
 
@@ -31,19 +32,58 @@ def site(make_site):
     return make_site()
 
 
+@pytest.fixture(scope="package")
+def blank_page(browser, site):
+    """For calling the site's modules, with no machine running."""
+    with serving(site, {"index.html": ""}) as address, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(address)
+        yield page
+
+
+@pytest.fixture(scope="package")
+def dealt(browser, site):
+    """What a browser holds in mid-hand, and that table. A deal takes seconds, so tests share it."""
+    with serving(site) as address, browser.new_context(**DESKTOP) as context:
+        visitor = Visitor(context, address)
+        hand = deal(visitor)
+        visitor.page.goto(address.replace("index.html", "icon.svg"))
+        return storage(visitor), hand
+
+
+@pytest.fixture
+def visit_in_mid_hand(visit, dealt):
+    def open_hand():
+        stored, hand = dealt
+        visitor = visit(storage=stored)
+        until_showing(visitor, hand)
+        return visitor, hand
+
+    return open_hand
+
+
+def _storage_state(address, contents):
+    entries = [{"name": name, "value": text} for name, text in contents.items()]
+    return {"origins": [{"origin": "/".join(address.split("/")[:3]), "localStorage": entries}]}
+
+
 @pytest.fixture
 def visit(browser, site):
     """No visit may leave an error, or fetch anything but the site's own files."""
     visits = []
     with contextlib.ExitStack() as stack:
 
-        def visit(site=site, device=DESKTOP, script="", beside=None):
-            """`beside` is a visitor in whose browser this is another tab."""
+        def visit(site=site, device=DESKTOP, script="", beside=None, storage=None, files=None):
+            """`beside` is a visitor in whose browser this is another tab.
+
+            A new browser holds `storage`, and is served `files` in place of the site's.
+            """
             if beside:
                 context, address = beside.page.context, beside.address
             else:
-                address = stack.enter_context(serving(site))
-                context = stack.enter_context(browser.new_context(**device))
+                address = stack.enter_context(serving(site, files))
+                state = storage and _storage_state(address, storage)
+                context = stack.enter_context(browser.new_context(**device, storage_state=state))
             visitor = Visitor(context, address, script)
             visits.append((visitor, address.removesuffix("index.html")))
             return visitor

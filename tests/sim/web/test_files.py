@@ -39,12 +39,12 @@ DROP = """([name, bytes]) => {
 }"""
 
 
-def test_the_page_never_reads_a_cartridge_otherwise_than_the_loader(visit, tmp_path):
+def test_the_page_never_reads_a_cartridge_otherwise_than_the_loader(blank_page, tmp_path):
     chance, samples = random.Random(1), list(FORMS.values())
     sizes = (30, 700, 1024, 2048, 2560, 3000, 3072)
     samples += [b"\4\2" + chance.randbytes(size - 2) for size in sizes]
     files = samples + [damage(chance.choice(samples), chance)[:70_000] for _ in range(400)]
-    answers = visit().page.evaluate(READ, [base64.b64encode(file).decode() for file in files])
+    answers = blank_page.evaluate(READ, [base64.b64encode(file).decode() for file in files])
     for file, answer in zip(files, answers, strict=True):
         if isinstance(answer, str):
             assert answer.isprintable() and "cannot be read" not in answer
@@ -83,7 +83,7 @@ def test_a_bad_file_gets_a_plain_message_and_a_good_one_plays(visit):
         (".txt", b"word" * 256, "system-rom", "is not a system ROM"),
         (".st2", write_st2({n: pages[n] for n in (4, 5, 6)}, ""), "system-rom", "is a cartridge"),
         (".bin", blackjack, "system-rom", "is a cartridge"),
-        (".bin", b"\4\2" + bytes(1022), "system-rom", "is a cartridge"),
+        (".bin", b"\4\2\x30\2" + bytes(1020), "system-rom", "is a cartridge"),
     ]:
         visitor.page.evaluate("message.textContent = ''")
         visitor.open(MARKUP + extension, contents, kind)

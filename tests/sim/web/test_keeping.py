@@ -40,9 +40,9 @@ def until_title(visitor):
     visitor.until_table(lambda words: words[1] == "BLACKJACK", read_title)
 
 
-def test_looking_back_or_ahead_leaves_the_game_its_script_and_its_store_alone(visit):
-    visitor = visit()
-    page, hand = visitor.page, deal(visitor)
+def test_looking_back_or_ahead_leaves_the_game_its_script_and_its_store_alone(visit_in_mid_hand):
+    visitor, hand = visit_in_mid_hand()
+    page = visitor.page
     visitor.click("Pause")
     script = visitor.download("Key script")
     frames = replayed(visitor).frame
@@ -97,9 +97,9 @@ def test_n_plays_a_frame_only_at_the_present(visit):
 
 
 @pytest.mark.parametrize("action", ["Start", "CLEAR", "Rewind", "Play from here", "New game"])
-def test_what_ends_a_hand_can_be_undone_even_after_a_reload(visit, action):
-    visitor = visit()
-    hand, played = deal(visitor), presses(visitor)
+def test_what_ends_a_hand_can_be_undone_even_after_a_reload(visit_in_mid_hand, action):
+    visitor, hand = visit_in_mid_hand()
+    played = presses(visitor)
     bet = int(played[-1][3:].split(":")[0])
     if action == "Rewind":
         visitor.page.evaluate(REWIND, bet - 2)
@@ -126,9 +126,11 @@ def test_what_ends_a_hand_can_be_undone_even_after_a_reload(visit, action):
     visitor.until(lambda: presses(visitor) == ended)
 
 
-def test_undo_goes_back_step_by_step_and_many_rewinds_never_push_out_the_longest_game(visit):
-    visitor = visit()
-    hand, played = deal(visitor), presses(visitor)
+def test_undo_goes_back_step_by_step_and_many_rewinds_never_push_out_the_longest_game(
+    visit_in_mid_hand,
+):
+    visitor, hand = visit_in_mid_hand()
+    played = presses(visitor)
     visitor.click("Start")
     until_cleared(visitor)
     visitor.click("Key CLEAR")
@@ -146,9 +148,9 @@ def test_undo_goes_back_step_by_step_and_many_rewinds_never_push_out_the_longest
     visitor.until(lambda: presses(visitor)[: len(played)] == played)
 
 
-def test_each_game_on_each_console_keeps_its_own_progress(visit):
-    visitor = visit()
-    hand, played = deal(visitor), presses(visitor)
+def test_each_game_on_each_console_keeps_its_own_progress(visit_in_mid_hand):
+    visitor, hand = visit_in_mid_hand()
+    played = presses(visitor)
     choose(visitor, "#console", "Studio III")
     press(visitor, "w")
     in_colour = visitor.until(lambda: presses(visitor))
@@ -190,9 +192,8 @@ def test_a_hand_is_stored_during_play_and_outlives_an_idle_tab(visit):
     assert saved_games(idle).count() == 1
 
 
-def test_two_tabs_that_play_the_same_game_keep_both(visit):
-    first = visit()
-    deal(first)
+def test_two_tabs_that_play_the_same_game_keep_both(visit, visit_in_mid_hand):
+    first, _ = visit_in_mid_hand()
     second = visit(beside=first)
     scripts = []
     for visitor, key in ((first, "0"), (second, "1")):
@@ -214,9 +215,9 @@ def test_two_tabs_that_play_the_same_game_keep_both(visit):
     assert sorted(found) == sorted(scripts)
 
 
-def test_a_failed_download_is_told_of_and_loses_nothing(visit):
-    visitor = visit()
-    page, hand = visitor.page, deal(visitor)
+def test_a_failed_download_is_told_of_and_loses_nothing(visit_in_mid_hand):
+    visitor, hand = visit_in_mid_hand()
+    page = visitor.page
     page.context.route("**/studio3.wasm", lambda route: route.abort())
     page.select_option("#console", "Studio III")
     page.get_by_text("Studio III could not be downloaded").wait_for()
@@ -253,9 +254,9 @@ def test_with_no_storage_the_tab_keeps_the_games_and_asks_before_it_closes(visit
     assert question.value.type == "beforeunload"
 
 
-def test_full_storage_spoils_nothing_that_is_stored_and_is_caught_up_with(visit):
-    visitor = visit()
-    page, hand = visitor.page, deal(visitor)
+def test_full_storage_spoils_nothing_that_is_stored_and_is_caught_up_with(visit_in_mid_hand):
+    visitor, hand = visit_in_mid_hand()
+    page = visitor.page
     page.on("dialog", lambda dialog: dialog.accept())
     page.add_init_script(FROZEN)
     visitor.reload()
@@ -300,9 +301,10 @@ def test_a_game_that_cannot_be_read_is_named_and_left_alone(visit, version, faul
     assert key not in storage(visitor)
 
 
-def test_a_site_that_now_opens_on_another_game_still_has_the_old_one(visit, make_site, source):
-    visitor = visit()
-    hand = deal(visitor)
+def test_a_site_that_now_opens_on_another_game_still_has_the_old_one(
+    visit_in_mid_hand, make_site, source
+):
+    visitor, hand = visit_in_mid_hand()
     other = make_site(source(write_st2(load_cartridge("blackjack-paddle").pages, "New"), "a.st2"))
     visitor.serve_instead("site.json", (other / "site.json").read_bytes())
     visitor.reload()
@@ -342,7 +344,7 @@ def test_a_long_game_opens_without_a_replay_and_a_wrong_cache_costs_only_time(vi
     assert visit(script=FROZEN).page.evaluate(LONG_GAME) == [[4000, 0, True], [4000, 0, False]]
 
 
-def test_any_bytes_are_packed_and_unpacked(visit):
+def test_any_bytes_are_packed_and_unpacked(blank_page):
     chance = random.Random(1)
     lengths = [1, 1, 1, 2, 3, 256, 257, 258, 259, 514, 515]
     samples = [
@@ -358,7 +360,7 @@ def test_any_bytes_are_packed_and_unpacked(visit):
       const again = (bytes) => [...unpack(pack(Uint8Array.from(bytes)))];
       return JSON.stringify(JSON.parse(samples).map(again));
     }"""
-    assert json.loads(visit().page.evaluate(both_ways, json.dumps(samples))) == samples
+    assert json.loads(blank_page.evaluate(both_ways, json.dumps(samples))) == samples
 
 
 # Tabs play, go back, undo, change games, reload and crash, while storage fills up and is freed.

@@ -17,8 +17,6 @@ from tests.promises.page.record import PICTURE
 from .games import (
     FROZEN,
     choose,
-    deal,
-    leave_with_storage,
     press,
     presses,
     storage,
@@ -62,11 +60,7 @@ def with_other_roms(site):
 def returning(visit, name, **files):
     """A visitor whose browser holds a fixture, and what that meant."""
     then = json.loads(gzip.decompress((STORED / name).read_bytes()))
-    visitor = visit(script=FROZEN)
-    for file, contents in files.items():
-        visitor.serve_instead(file, contents)
-    leave_with_storage(visitor, then["storage"])
-    return visit(beside=visitor, script=FROZEN), then
+    return visit(script=FROZEN, storage=then["storage"], files=files), then
 
 
 def picture_crc(visitor):
@@ -99,9 +93,8 @@ def test_keys_that_version_1_held_beyond_its_cursor_can_be_had(visit):
     visitor.until_table(lambda view: view.prompt == "HIT")
 
 
-def test_a_hand_goes_on_with_its_own_roms_and_the_new_ones_are_offered(visit, site):
-    visitor = visit()
-    hand = deal(visitor)
+def test_a_hand_goes_on_with_its_own_roms_and_the_new_ones_are_offered(visit_in_mid_hand, site):
+    visitor, hand = visit_in_mid_hand()
     visitor.serve_instead("site.json", with_other_roms(site))
     visitor.reload()
     assert "ROMs have changed" in visitor.text("#message")
@@ -152,13 +145,12 @@ def test_a_game_of_version_1_goes_on_after_a_change_of_timing_and_of_roms(visit,
     visitor.until_table(lambda view: len(view.b.cards.split()) == 3)
 
 
-def test_another_model_whose_replay_arrives_keeps_the_past(visit, site):
+def test_another_model_whose_replay_arrives_keeps_the_past(visit_in_mid_hand, site):
     model = wasm.compile_model(
         open_design("studio2").translation.header + "// gives it another key\n"
     )
     assert model != (site / "studio2.wasm").read_bytes()
-    visitor = visit()
-    deal(visitor)
+    visitor, _ = visit_in_mid_hand()
     visitor.serve_instead("studio2.wasm", model)
     visitor.reload()
     visitor.click("Pause")

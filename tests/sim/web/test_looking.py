@@ -1,7 +1,5 @@
 """The page as a logic analyser, in Chromium, beside the command line's own."""
 
-import re
-
 import pytest
 
 from studio2.cli import main
@@ -10,7 +8,6 @@ from studio2.sim.config import make_config
 from studio2.sim.trace.diagram import format_value
 from studio2.sim.trace.probed_simulation import ProbedSimulation
 from studio2.sim.web.tour import STOPS
-from tests.installed import ROOT
 from tests.sim.trace.waves import Waves
 
 pytestmark = pytest.mark.slow
@@ -87,8 +84,8 @@ def test_a_pixel_is_followed_to_its_clock_its_dma_cycle_and_its_instruction(
 
 
 @pytest.mark.parametrize("console", ["studio2", "studio3"])
-def test_each_pixel_of_a_line_comes_from_its_own_bit(visit, console):
-    found = visit().page.evaluate(EVERY_PIXEL, console)
+def test_each_pixel_of_a_line_comes_from_its_own_bit(blank_page, console):
+    found = blank_page.evaluate(EVERY_PIXEL, console)
     bench = bench_at(0, console=console)
     bench.run_frames(31)
     lit = [bench.picture.pixel(x, 9) for x in range(64)]
@@ -211,16 +208,3 @@ def test_the_waveform_is_read_by_wellen_and_is_the_one_that_trace_writes(visit, 
     options = ["--keys", STOPS[3].keys, "--from-frame", str(frame), "--frames", "1"]
     assert main(["trace", *options, "-o", str(tmp_path / "native.vcd")]) == 0
     assert (tmp_path / "page.vcd").read_bytes() == (tmp_path / "native.vcd").read_bytes()
-
-
-@pytest.mark.parametrize("design", ["examples/elf.py:Elf", "examples/vip.py:Vip"])
-def test_another_design(visit, make_site, design):
-    name = str(ROOT / design)
-    visitor = visit(make_site("--design", name))
-    visitor.until(lambda: visitor.moment[0] > 10)
-    visitor.click("Pause")
-    bench = ProbedSimulation(make_config(design=name))
-    bench.seek(visitor.moment[1])
-    assert visitor.signals == shown(bench, visitor.signals)
-    assert set(bench.signals.presets["ports"]) <= set(visitor.signals)
-    assert re.search(design[-3:], visitor.page.title()) and visitor.page.is_hidden("#tour")

@@ -75,7 +75,7 @@ def play_to_hit(visitor, press):
 
 @pytest.mark.parametrize("console", ["studio2", "studio3"])
 @pytest.mark.parametrize("game", ["blackjack", "blackjack-paddle"])
-def test_a_thousand_frames_of_pictures_and_sound_are_the_native_ones(visit, game, console):
+def test_a_thousand_frames_of_pictures_and_sound_are_the_native_ones(blank_page, game, console):
     script = KeyScript(random_script(game, 0, 1000))
     machine = Machine(game, console=console, keys=script)
     frames = (machine.run_frame() for _ in range(1000))
@@ -83,7 +83,7 @@ def test_a_thousand_frames_of_pictures_and_sound_are_the_native_ones(visit, game
     keys = [key_bits(script.keys_at(frame)) for frame in range(1000)]
     assert len({picture for picture, _ in wanted}) > 20
     assert (
-        visit().page.evaluate(RUN, [machine.simulation.config.roms.cartridge.title, console, keys])
+        blank_page.evaluate(RUN, [machine.simulation.config.roms.cartridge.title, console, keys])
         == wanted
     )
 
@@ -176,21 +176,20 @@ def test_what_is_heard_is_the_beeper_unless_it_is_muted(visit):
 
 
 @pytest.mark.parametrize("console_rate", [60, 50.08])
-def test_the_speed_is_right_on_any_screen(visit, console_rate):
+def test_the_speed_is_right_on_any_screen(blank_page, console_rate):
     pace = """async ([rate, consoleRate]) => {
       const pace = new (await import("./js/play/frame-pacer.js")).FramePacer();
       const times = Array.from({ length: 100 * rate }, (_, n) => 1000 * n / rate + Math.sin(n * n));
       return times.map((time) => pace.framesDue(time, consoleRate));
     }"""
-    page = visit().page
     for rate in (24, 30, 50, 59.94, 60, 75, 120, 144, 240):
-        counts = page.evaluate(pace, [rate, console_rate])
+        counts = blank_page.evaluate(pace, [rate, console_rate])
         assert sum(counts) == pytest.approx(100 * console_rate, abs=3), rate
         if rate > console_rate - 0.1:  # a frame that is run but never shown is dropped
             assert sum(count > 1 for count in counts) <= max(0, 100 * (console_rate - rate)) + 1
 
 
-def test_taps_reach_the_console_as_they_do_in_the_window(visit):
+def test_taps_reach_the_console_as_they_do_in_the_window(blank_page):
     press = """async (taps) => {
       const { constants } = await (await fetch("site.json")).json();
       const fingers = new (await import("./js/play/key-queue.js")).KeyQueue(constants.keyQueue);
@@ -199,7 +198,6 @@ def test_taps_reach_the_console_as_they_do_in_the_window(visit):
         return [...fingers.next()].sort();
       });
     }"""
-    page = visit().page
 
     @settings(max_examples=25)
     @given(st.lists(st.lists(st.sampled_from(["A1", "B1", "CLEAR"]), max_size=2), min_size=30))
@@ -209,7 +207,7 @@ def test_taps_reach_the_console_as_they_do_in_the_window(visit):
             for key in keys:
                 fingers.press(key).released = True
             wanted.append(sorted(fingers.keys_for(frame)))
-        assert page.evaluate(press, taps) == wanted
+        assert blank_page.evaluate(press, taps) == wanted
 
     check()
 

@@ -13,8 +13,17 @@ from tests.firmware.blackjack.screen import Unreadable, read_table
 from tests.installed import optional, optional_module
 
 FOLDER = "some/sub folder/"
+_POLL_SECONDS = 0.01  # how long the server takes to stop
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1440, "height": 960}}
+
+# The address bar's pop-ups cost a second of CPU in each new window. This list replaces Playwright's
+# own, so the rest repeats that.
+_UNWANTED_FEATURES = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI
+    PreloadTopChromeWebUI AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+    HttpsUpgrades HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter PaintHolding
+    SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning OptimizationHints
+    AvoidCorsURLLoaderRestartOnRedirect NetworkTimeServiceQuerying AimEnabled PreconnectToSearch"""
 
 _PICTURE = """() => {
   const canvas = document.getElementById("picture");
@@ -28,18 +37,21 @@ def chromium():
     path = optional("chromium")
     with optional_module("playwright.sync_api").sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-background-networking", "--enable-precise-memory-info"]
+        flags.append(f"--disable-features={','.join(_UNWANTED_FEATURES.split())}")
         with playwright.chromium.launch(executable_path=path, args=flags) as browser:
             yield browser
 
 
 @contextlib.contextmanager
-def serving(site):
+def serving(site, replaced=None):
     """The address of a folder's site, which is not at the server's root."""
     prefix = FOLDER.replace(" ", "%20")
     paths = (path for path in site.rglob("*") if path.is_file())
     with Server(0) as server:
         server.files = {prefix + p.relative_to(site).as_posix(): p.read_bytes() for p in paths}
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for name, data in (replaced or {}).items():
+            server.files[prefix + name] = data.encode() if isinstance(data, str) else data
+        threading.Thread(target=server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
         try:
             yield f"{server.address}{prefix}index.html"
         finally:
@@ -73,8 +85,8 @@ class Visitor:
         self.page.context.route(f"**/{name}", lambda route: route.fulfill(body=contents))
 
     def settle(self, refreshes=2):
-        for _ in range(refreshes):
-            self.page.evaluate("() => new Promise(requestAnimationFrame)")
+        wait = "async (n) => { while (n--) await new Promise(requestAnimationFrame); }"
+        self.page.evaluate(wait, refreshes)
 
     def click(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()

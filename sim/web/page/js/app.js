@@ -5,8 +5,10 @@ import { Inspector } from "./analyser/inspector.js";
 import { WaveformView } from "./analyser/waveform-view.js";
 import { byId, elementOfType, setText, showMessage } from "./dom.js";
 import { FramePacer } from "./play/frame-pacer.js";
+import { FrontPanel } from "./play/front-panel.js";
 import { GameControls } from "./play/game-controls.js";
 import { InputDevices } from "./play/input.js";
+import { showMachineParts } from "./play/machine-parts.js";
 import { Speaker } from "./play/speaker.js";
 import { Television } from "./play/television.js";
 import { UserError, withCommas } from "./text.js";
@@ -20,7 +22,7 @@ const LIVE_INTERVAL = 100; // milliseconds between two looks inside a running ga
 const [FAST_FRAMES, FASTEST_REWIND, TICKS_TO_DOUBLE] = [8, 64, 60];
 const NOT_STORED =
   "This browser's storage is full or turned off, so your game is kept only while this tab is open. " +
-  "Delete a saved game to make room, or download the key script.";
+  "Delete a saved game to make room, or download a script of your inputs.";
 
 /** Shows what the user can mend, and the game goes on.
  * @param {() => unknown} action */
@@ -49,7 +51,7 @@ export class App {
     /** The visitor's own, or a stop of the tour. */
     this.session = session;
     this.onLeaveTour = () => {};
-    this.controls = new GameControls(site.constants, session.game.card);
+    this.controls = new GameControls(site.constants, session.machine.keys, session.game.card);
     this.isPaused = false;
     this.isMuted = false;
     this.needsRedraw = true;
@@ -65,6 +67,7 @@ export class App {
     this.input = new InputDevices(site.constants, (action, player) =>
       this.handleAction(action, player),
     );
+    this.frontPanel = new FrontPanel(() => this.isPaused && this.resume());
     this.television = new Television((x, line) => reportErrors(() => followPixel(this, x, line)));
     this.waveformView = new WaveformView((clock) => this.goTo(clock), redraw);
     this.inspector = new Inspector(site.constants, redraw);
@@ -81,15 +84,19 @@ export class App {
   setSession(session) {
     const { constants, machine } = session;
     this.session = session;
-    this.controls = new GameControls(constants, session.game.card);
+    this.controls = new GameControls(constants, machine.keys, session.game.card);
+    showMachineParts(machine, session.game.card);
+    this.input.showKeys(machine.keys);
+    this.frontPanel.setMachine(machine);
     this.speedKey = null;
     this.waveformView.setMachine(machine);
     this.waveformView.earliest = session.history.origin.clock;
+    const midPicture = (machine.firstLine + (machine.lines >> 1)) * constants.lineClocks;
     this.waveformView.cursor =
-      session.frameStart + (machine.firstLine + (machine.lines >> 1)) * constants.lineClocks;
+      session.frameStart + (machine.hasPicture ? midPicture : machine.frameClocks >> 1);
     this.waveformView.panTo(this.waveformView.cursor - (this.waveformView.span >> 3));
     this.run();
-    this.television.draw(session);
+    this.drawMachine();
   }
 
   pause() {
@@ -151,8 +158,7 @@ export class App {
     else if (action === "frame") this.nextFrame();
     else if (action === "pause") this.isPaused ? this.resume() : this.pause();
     else {
-      const isForGame = this.site.constants.keys.includes(action) || action === "start";
-      if (this.isPaused && (isForGame || action in this.controls.game.keys[0])) this.resume();
+      if (this.isPaused && this.controls.pressesKey(action)) this.resume();
       return this.controls.handleAction(action, player);
     }
     return undefined;
@@ -165,7 +171,7 @@ export class App {
     this.input.pollGamepads();
     const hasRun = due > 0 && !this.isPaused;
     for (let n = 0; n < due && !this.isPaused; n++) this.tick();
-    if (hasRun || this.needsRedraw) this.television.draw(session);
+    if (hasRun || this.needsRedraw) this.drawMachine();
     if (
       this.analyser.open &&
       (this.needsRedraw || (hasRun && time > this.inspectedAt + LIVE_INTERVAL))
@@ -179,6 +185,18 @@ export class App {
     if (this.speedKey?.key !== "rewind") this.games.autosave.saveIfDue(time);
     this.drawControls();
     this.drawSaveStatus();
+  }
+
+  /** When paused, the lamps and switches are those at the cursor. */
+  drawMachine() {
+    const { session, frontPanel, isPaused } = this;
+    if (session.machine.hasPicture) this.television.draw(session);
+    if (!frontPanel.rows.length) return;
+    if (isPaused) {
+      session.probe.seek(this.waveformView.cursor);
+      session.probe.applyInputs();
+    }
+    frontPanel.draw((isPaused ? session.probe : session.player).model);
   }
 
   tick() {
@@ -207,7 +225,7 @@ export class App {
     const bits = this.controls.next();
     if (this.clearsGame(bits))
       this.games.autosave.saveUndoCopy(this.controls.isStarting ? "Start" : "CLEAR");
-    const hit = session.play(bits, this.trigger);
+    const hit = session.play(bits, this.frontPanel.next(session), this.trigger);
     if (!this.isMuted && !this.speedKey) this.speaker.play(session.player.model.sound);
     this.waveformView.shift(session.frameStart - before);
     if (hit !== undefined) this.goTo(hit);
@@ -228,7 +246,8 @@ export class App {
     const away = session.present - session.frames;
     const isAway = !isTouring && away !== 0;
     const frames = `${withCommas(Math.abs(away))} ${Math.abs(away) === 1 ? "frame" : "frames"}`;
-    byId("hint").hidden = isAway;
+    const hasHints = session.game.card.games.some((game) => game.help || game.start.length);
+    byId("hint").hidden = isAway || !hasHints;
     byId("away").hidden = !isAway;
     setText(byId("distance"), `You are looking ${frames} ${away > 0 ? "back" : "ahead"}.`);
     byId("undo").hidden = !undoes || isTouring;

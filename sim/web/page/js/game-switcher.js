@@ -149,18 +149,18 @@ async function load(site, saves, game, save) {
   );
   const notices = [];
   if (hasLostHistory(session, save)) {
-    // A design's program is part of its model, so its author must see the new one start.
-    if (on === "own" && !save.keys.length)
+    // With no inputs to lose, a design's author must see the changed one start.
+    if (!site.machines[on].portableStates && !save.keys.length)
       return { session: await Session.start(site, game, on), save, notices: [] };
     notices.push(
-      "The console has changed since this game was stored. It goes on from where you left it, " +
+      "The machine has changed since this game was stored. It goes on from where you left it, " +
         "but you cannot go back before that.",
     );
   }
   if (isOutdated(site, game))
     notices.push(
       `This site's ROMs have changed. Your game of ${game.title} goes on with the earlier ones; ` +
-        "the new ones are in the list of cartridges.",
+        "the new ones are in the list at the top.",
     );
   return { session, save, notices };
 }

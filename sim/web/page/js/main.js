@@ -3,7 +3,8 @@
 import { connectStepping } from "./analyser/stepping.js";
 import { App, reportErrors } from "./app.js";
 import { byId, showMessage } from "./dom.js";
-import { download, keyScript, screenshot, waveform } from "./files/downloads.js";
+import { download, screenshot, waveform } from "./files/downloads.js";
+import { debuggerScript, keyScript } from "./files/input-scripts.js";
 import { GameSwitcher } from "./game-switcher.js";
 import { Menus } from "./menus.js";
 import { UserError } from "./text.js";
@@ -24,14 +25,14 @@ function connectButtons(app) {
     reportErrors(() => app.games.undo());
     byId("picture").focus({ preventScroll: true });
   };
-  const whole = byId("full-screen");
-  whole.hidden = !document.fullscreenEnabled;
-  whole.onclick = () => {
+  byId("full-screen").onclick = () => {
     if (document.fullscreenElement) document.exitFullscreen();
     else byId("play").requestFullscreen();
     byId("picture").focus({ preventScroll: true });
   };
   byId("save-keys").onclick = () => download("studio2.keys", keyScript(app.games.autosave.session));
+  byId("save-script").onclick = () =>
+    download("studio2-debug.txt", debuggerScript(app.games.autosave.session));
   byId("save-picture").onclick = async () =>
     download("studio2.png", (await screenshot(app.television.canvas)) ?? "");
   byId("save-waves").onclick = () =>
@@ -41,7 +42,7 @@ function connectButtons(app) {
       const { session, waveformView } = app;
       const start = Math.min(session.frameStart, waveformView.start);
       const end = Math.max(session.player.model.clocks, waveformView.start + waveformView.span);
-      if (end - start > 4 * session.machine.frameClocks)
+      if (end - start > 4 * Math.max(session.machine.frameClocks, waveformView.span))
         throw new UserError("The view is far from the cursor. Click in it, and try again.");
       download("studio2.vcd", await waveform(session, start, end));
     });
@@ -78,4 +79,4 @@ async function main() {
 }
 
 showMessage("");
-main().catch((error) => showMessage(`The console cannot start: ${error.message}`));
+main().catch((error) => showMessage(`The machine cannot start: ${error.message}`));

@@ -81,16 +81,20 @@ export class Menus {
     }
     this.gameList.replaceChildren(...this.games.map((each) => new Option(labelOf(site, each))));
     this.gameList.selectedIndex = this.games.indexOf(game);
+    this.gameList.hidden = this.games.length < 2;
+    this.gameList.ariaLabel = machine.romLayout ? "Cartridge" : "Program";
     const consoles = Object.keys(game.on).map(
       (name) => new Option(site.machines[name].title, name),
     );
     this.consoleList.replaceChildren(...consoles);
     this.consoleList.value = on;
+    this.consoleList.hidden = Object.keys(site.machines).length < 2;
     byId("choice").replaceChildren(...game.card.games.map((each) => new Option(each.name)));
     byId("choice").hidden = game.card.games.length < 2;
     elementOfType("pixel-line", HTMLInputElement).max = String(machine.lines - 1);
     elementOfType("pixel-x", HTMLInputElement).max = String(site.constants.width - 1);
-    document.title = `${game.title} · ${this.visitorSession.machine.title}`;
+    document.title = [...new Set([game.title, this.visitorSession.machine.title])].join(" · ");
+    setText(byId("machine-name"), this.consoleList.hidden ? machine.title : "studio2");
   }
 
   connectFiles() {

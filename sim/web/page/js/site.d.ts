@@ -48,14 +48,26 @@ interface Constants {
     rcaStart: number;
     consoles: Record<number, string>;
     tester: number;
+    /** The pages that a raw file can have. */
+    rawPages: number[];
+    /** Of the system ROM's bytecode. */
+    entryPoints: number[];
   };
 }
 
 interface Machine {
   title: string;
-  consoleName: string;
-  memories: Segment[];
-  loads: Segment[];
+  /** What names it on the command line, without the user's paths. */
+  arguments: string;
+  hasPicture: boolean;
+  hasSpeaker: boolean;
+  keys: string[];
+  /** Its ports that are none of those. */
+  lamps: Port[];
+  switches: Switch[];
+  romLayout: RomLayout | null;
+  /** Whether stored values keep their meanings when its gateware changes. */
+  portableStates: boolean;
   clockHz: number;
   frameClocks: number;
   firstLine: number;
@@ -63,8 +75,7 @@ interface Machine {
   pictureBytes: number;
   palette: number[][];
   firstLit: number;
-  cartridgePages: number[];
-  systemRomSizes: number[];
+
   /** What the names of the CPU's signals begin with. */
   cpu: string;
   states: Record<number, string>;
@@ -74,6 +85,25 @@ interface Machine {
   vcd: { header: string; channels: string[] };
   /** For a cartridge that is opened in the page. */
   defaultFirmware: Firmware;
+}
+
+interface RomLayout {
+  consoleName: string;
+  cartridgePages: number[];
+  isContiguous: boolean;
+  systemRomSizes: number[];
+}
+
+interface Port {
+  name: string;
+  width: number;
+  /** In the observed words. */
+  offset: number;
+}
+
+interface Switch extends Port {
+  /** The model's numbers for each 64 bits of it. */
+  fields: number[];
 }
 
 interface Signal {
@@ -97,6 +127,10 @@ interface Game {
 
 interface Firmware {
   systemRom: string | null;
+  /** The `init` of every memory. */
+  memories: Segment[];
+  /** From `--load`. */
+  loads: Segment[];
   symbols: SymbolData;
   /** The visitor opened the system ROM in the page. */
   isOpened?: boolean;
@@ -131,8 +165,8 @@ interface Press {
   held: number;
 }
 
-/** From this frame on, these keys are down. */
-type KeyChange = [frame: number, bits: number];
+/** From this frame on, these keys are down and the switches are so: see simulation/switches.js. */
+type KeyChange = [frame: number, bits: number, switches?: string];
 
 /** Where each register and memory is in a snapshot. The model's `s2_layout` gives it. */
 type Layout = Record<string, [offset: number, bytes: number, count: number, bits: number]>;
@@ -149,5 +183,5 @@ interface TourStop {
   signals: string[];
 }
 
-/** Bytes for a memory, in base 64, after their offset in a snapshot. */
-type Segment = [number, string];
+/** Bytes for a memory, which has that name in the `Layout`. */
+type Segment = [memory: string, offset: number, bytes: string];

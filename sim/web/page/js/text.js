@@ -3,7 +3,7 @@
 /** Something that the user can mend. Its message names the cause and the fix. */
 export class UserError extends Error {}
 
-/** @type {(value: number, digits: number) => string} */
+/** @type {(value: number | bigint, digits: number) => string} */
 export const hex = (value, digits) => value.toString(16).toUpperCase().padStart(digits, "0");
 
 /** @type {(value: number) => string} */

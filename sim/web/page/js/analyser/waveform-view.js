@@ -8,6 +8,7 @@ import { drawWaves, ROW, RULER } from "./draw-waves.js";
 
 const NARROWEST = 16; // clocks
 const WIDEST_LIVE = 2048; // any more would not be captured in time for the next frame
+const WIDEST = 1 << 17; // a whole frame, but for the fastest clocks
 const DEFAULT_PRESETS = ["program", "bus", "video", "ports"];
 const CLICK_SLACK = 4; // pixels
 
@@ -114,7 +115,9 @@ export class WaveformView {
 
   /** @type {(session: Session, isLive: boolean) => void} */
   draw(session, isLive) {
-    this.widest = isLive ? WIDEST_LIVE : session.machine.frameClocks;
+    this.widest = isLive
+      ? WIDEST_LIVE
+      : Math.min(WIDEST, Math.max(WIDEST_LIVE, session.machine.frameClocks));
     if (this.span > this.widest) this.zoom(1);
     const { canvas, width, cursor, start } = this;
     const height = RULER + ROW * this.names.length;

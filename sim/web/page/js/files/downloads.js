@@ -1,4 +1,4 @@
-// The waveform, the picture and the keys, as files that the command line would have written.
+// The waveform and the picture, as files that the command line would have written.
 
 import { context2d, createElement } from "../dom.js";
 
@@ -66,28 +66,4 @@ export function screenshot(picture) {
   graphics.imageSmoothingEnabled = false;
   graphics.drawImage(picture, 0, 0, large.width, large.height);
   return new Promise((resolve) => large.toBlob(resolve));
-}
-
-/** All that was played, up to the present.
- * @param {Session} session */
-export function keyScript({ history, constants, present: frames, machine, game }) {
-  /** @type {Map<string, number>} */
-  const since = new Map();
-  const lines = [
-    `# ${game.title.replace(/\p{C}|\p{Zl}|\p{Zp}/gu, "?")}, on the ${machine.title}. Replay it with:`,
-    `# studio2 run CART --console ${machine.consoleName} --frames ${frames} --keys THIS_FILE`,
-  ];
-  if (history.origin.frame)
-    lines.push(
-      `# Frames before ${history.origin.frame} were played on an earlier version of the console,`,
-      "# so a replay gives another game.",
-    );
-  for (const [frame, bits] of [...history.keys.filter(([from]) => from < frames), [frames, 0]]) {
-    constants.keys.forEach((key, bit) => {
-      const start = since.get(key);
-      if ((bits >> bit) & 1) since.set(key, start ?? frame);
-      else if (since.delete(key)) lines.push(`${key}@${start}:${frame - (start ?? 0)}`);
-    });
-  }
-  return `${lines.join("\n")}\n`;
 }

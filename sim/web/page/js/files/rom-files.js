@@ -1,9 +1,10 @@
 // Reads a cartridge or a system ROM that the user has chosen. docs/formats.md has the formats.
 
 import { crc32, fromBase64, hex, latin1, toBase64, UserError } from "../text.js";
-import { canStart } from "./cartridge-detection.js";
+import { canStart, looksLikeCartridge } from "./cartridge-detection.js";
 
 /** @import { Session } from "../simulation/session.js" */
+/** @import { ByteAt } from "./cartridge-detection.js" */
 /** @typedef {Map<number, Uint8Array>} Pages */
 
 const [BLOCK_COUNT, TITLE, PAGE_TABLE, TABLE_END] = [4, 32, 64, 128]; // in a .st2 header
@@ -23,6 +24,7 @@ export const NO_SYMBOLS = { values: {}, labels: {}, owners: [], lines: {} };
 export async function openFile(site, current, file, isSystemRom) {
   const { files } = site.constants;
   try {
+    romLayoutOf(site.machines[current.on]);
     if (file.size > files.mostBytes)
       throw new UserError(`it is over ${files.mostBytes >> 10} KB. ${CONVERT}`);
     const bytes = new Uint8Array(await file.arrayBuffer());
@@ -38,6 +40,12 @@ export async function openFile(site, current, file, isSystemRom) {
     const cause = error instanceof UserError ? error.message : "it cannot be read. Choose a file.";
     throw new UserError(`${file.name.slice(0, 60)}: ${cause}`);
   }
+}
+
+/** @param {Machine} machine */
+function romLayoutOf({ title, romLayout }) {
+  if (romLayout) return romLayout;
+  throw new UserError(`the ${title} takes no files here. Run studio2 web with --load NAME=FILE.`);
 }
 
 /** A .st2 file is known by its header. A raw file has none, so only its extension can vouch for it.
@@ -67,14 +75,15 @@ function rejectOtherFileTypes({ files, pageSize }, name, bytes, isSystemRom) {
 /** @param {Uint8Array} bytes */
 const isSt2 = (bytes) => latin1(bytes.subarray(0, 4)) === "RCA2";
 
-/** By its header, its checksum, or its first word. In a cartridge that is often an address in its
- * own first pages; the CPU would take it for a load through a register that nothing has set.
+/** By its header, its checksum, or its first bytecode.
  * @type {(site: Site, bytes: Uint8Array) => boolean} */
 function isCartridge({ constants, cards, games }, bytes) {
+  const { layouts, rawPages, entryPoints } = constants.files;
+  const pages = splitRaw(constants, layouts, rawPages, bytes);
   const checksum = crc32(bytes);
   return (
     isSt2(bytes) ||
-    constants.files.layouts[0].slice(0, 4).includes(bytes[0]) ||
+    (pages && looksLikeCartridge(bytes, byteReader(constants, pages, bytes), entryPoints)) ||
     checksum in cards ||
     checksum in constants.files.consoles ||
     games.some(({ pages }) => pages && checksumOf(pages) === checksum)
@@ -91,19 +100,22 @@ export const cardFor = (site, pages) => site.cards[checksumOf(pages)] ?? site.un
  * @type {(site: Site, pages: Record<number, string>, on: string) => Game["on"]} */
 export function defaultFirmwareFor({ machines }, pages, on) {
   const compatible = Object.entries(machines).filter(
-    ([name, { consoleName, cartridgePages }]) =>
+    ([name, { romLayout }]) =>
       name === on ||
-      (name === consoleName && Object.keys(pages).every((n) => cartridgePages.includes(Number(n)))),
+      (name === romLayout?.consoleName &&
+        Object.keys(pages).every((n) => romLayout.cartridgePages.includes(Number(n)))),
   );
   return Object.fromEntries(
     compatible.map(([name, { defaultFirmware }]) => [name, defaultFirmware]),
   );
 }
 
-/** @type {(site: Site, current: Pick<Session, "on">, consoleName?: string) => string} */
-function machineFor(site, current, consoleName = site.machines[current.on].consoleName) {
+/** @type {(site: Site, current: Pick<Session, "on">, wanted?: string) => string} */
+function machineFor(site, current, wanted) {
+  const { consoleName: present } = romLayoutOf(site.machines[current.on]);
+  const consoleName = wanted ?? present;
   if (consoleName in site.machines) return consoleName;
-  if (consoleName === site.machines[current.on].consoleName) return current.on;
+  if (consoleName === present) return current.on;
   throw new UserError(
     `it is for another console. Run studio2 web --console ${consoleName} with it.`,
   );
@@ -111,13 +123,23 @@ function machineFor(site, current, consoleName = site.machines[current.on].conso
 
 /** @type {(site: Site, current: Pick<Session, "game">, bytes: Uint8Array, on: string) => [Game, string]} */
 function withSystemRom(site, { game }, bytes, on) {
-  const sizes = site.machines[on].systemRomSizes;
+  const sizes = romLayoutOf(site.machines[on]).systemRomSizes;
   if (!sizes.includes(bytes.length))
     throw new UserError(
       `it has ${bytes.length} bytes, and a system ROM has ${sizes.join(" or ")}.`,
     );
   return [
-    { ...game, on: { [on]: { systemRom: toBase64(bytes), symbols: NO_SYMBOLS, isOpened: true } } },
+    {
+      ...game,
+      on: {
+        [on]: {
+          ...site.machines[on].defaultFirmware,
+          systemRom: toBase64(bytes),
+          symbols: NO_SYMBOLS,
+          isOpened: true,
+        },
+      },
+    },
     on,
   ];
 }
@@ -127,12 +149,14 @@ function withCartridge(site, current, bytes, name) {
   const { constants, machines } = site;
   const found = isSt2(bytes)
     ? readSt2(constants, bytes)
-    : readRaw(constants, machines[current.on], bytes);
+    : readRaw(constants, romLayoutOf(machines[current.on]), bytes);
   const pages = Object.fromEntries([...found].map(([number, page]) => [number, toBase64(page)]));
   const numbers = Object.keys(pages).map(Number);
   const checksum = checksumOf(pages);
   const on = machineFor(site, current, constants.files.consoles[checksum]);
-  const stray = numbers.find((number) => !machines[on].cartridgePages.includes(number));
+  const stray = numbers.find(
+    (number) => !romLayoutOf(machines[on]).cartridgePages.includes(number),
+  );
   if (stray !== undefined || checksum === constants.files.tester) {
     const cause = stray === undefined ? "it needs more memory" : `it uses page ${hex(stray, 2)}`;
     throw new UserError(`${cause}, which this page's slot lacks. Run studio2 web on it.`);
@@ -170,11 +194,23 @@ function readSt2({ pageSize }, bytes) {
   );
 }
 
-/** @type {(constants: Constants, machine: Machine, bytes: Uint8Array) => Pages} */
-function readRaw({ pageSize, files }, { cartridgePages }, bytes) {
-  const layouts = cartridgePages[0] === files.layouts[0][0] ? files.layouts : [cartridgePages];
+/** @type {(constants: Constants, romLayout: RomLayout, bytes: Uint8Array) => Pages} */
+function readRaw(constants, { cartridgePages, isContiguous }, bytes) {
+  const layouts = isContiguous ? [cartridgePages] : constants.files.layouts;
+  const pages = splitRaw(constants, layouts, cartridgePages, bytes);
+  if (!pages) throw new UserError(`it is too long for a raw cartridge. ${CONVERT}`);
+  // Whole pages may be data for another system ROM.
+  const isChecked = !isContiguous && bytes.length % constants.pageSize;
+  if (isChecked && !canStart(byteReader(constants, pages, bytes)))
+    throw new UserError("it does not look like a cartridge. It may be for another machine.");
+  return pages;
+}
+
+/** By the first layout that has room for it.
+ * @type {(constants: Constants, layouts: number[][], slot: number[], bytes: Uint8Array) => Pages | undefined} */
+function splitRaw({ pageSize, files }, layouts, slot, bytes) {
   const layout = layouts.find((pages) => bytes.length <= pages.length * pageSize);
-  if (!layout) throw new UserError(`it is too long for a raw cartridge. ${CONVERT}`);
+  if (!layout) return undefined;
   const isPadded = layout === files.layouts.at(-1);
   /** @type {Pages} */
   const pages = new Map();
@@ -183,13 +219,14 @@ function readRaw({ pageSize, files }, { cartridgePages }, bytes) {
     page.set(bytes.subarray(n * pageSize, (n + 1) * pageSize));
     // Padding must not hide the RAM's mirror.
     const isPadding = isPadded && n >= 4 && page.every((byte) => byte === files.erased);
-    if (cartridgePages.includes(number) && !isPadding) pages.set(number, page);
+    if (slot.includes(number) && !isPadding) pages.set(number, page);
   });
-  const end = Math.max(...pages.keys()) * pageSize + ((bytes.length - 1) % pageSize);
-  const byteAt = (/** @type {number} */ at) =>
-    at <= end ? pages.get(Math.floor(at / pageSize))?.[at % pageSize] : undefined;
-  // Whole pages may be data for another system ROM.
-  if (layouts === files.layouts && bytes.length % pageSize && !canStart(byteAt))
-    throw new UserError("it does not look like a cartridge. It may be for another machine.");
   return pages;
+}
+
+/** Without the padding after the file's last byte.
+ * @type {(constants: Constants, pages: Pages, file: Uint8Array) => ByteAt} */
+function byteReader({ pageSize }, pages, file) {
+  const last = Math.max(...pages.keys()) * pageSize + ((file.length - 1) % pageSize);
+  return (at) => (at <= last ? pages.get(Math.floor(at / pageSize))?.[at % pageSize] : undefined);
 }

@@ -14,9 +14,11 @@ const DIAGONALS = [
 export class GameControls {
   /**
    * @param {Constants} constants
+   * @param {string[]} keys those that the machine has
    * @param {Card} card
    */
-  constructor(constants, card) {
+  constructor(constants, keys, card) {
+    this.keys = keys;
     this.constants = constants;
     this.card = card;
     this.keyQueue = new KeyQueue(constants.keyQueue);
@@ -52,11 +54,21 @@ export class GameControls {
     this.isFresh = false;
   }
 
+  /** @type {(action: string, player: number) => string | undefined} */
+  keyFor(action, player) {
+    return [action, this.game.keys[player]?.[action]].find((key) => this.keys.includes(key));
+  }
+
+  /** @param {string} action */
+  pressesKey(action) {
+    return Boolean(this.keyFor(action, 0)) || (action === "start" && this.keys.length > 0);
+  }
+
   /** Takes a console key or a move. The caller must release what is returned.
    * @param {string} action */
   handleAction(action, player = 0) {
     if (action === "choose") this.choose(this.chosen + 1);
-    const key = this.constants.keys.includes(action) ? action : this.game.keys[player]?.[action];
+    const key = this.keyFor(action, player);
     if (action === "start" && !this.isPlaying) this.start();
     else if (key) {
       this.trackKey(key);
@@ -102,7 +114,10 @@ export class GameControls {
         down.add(keys[first][0] + number);
       }
     }
-    return this.constants.keys.reduce((bits, key, bit) => bits | (+down.has(key) << bit), 0);
+    return this.keys.reduce(
+      (bits, key) => bits | (+down.has(key) << this.constants.keys.indexOf(key)),
+      0,
+    );
   }
 
   /** @param {(name: string) => string} controlName says what the player must press */

@@ -97,10 +97,17 @@ export class InputDevices {
       createElement("small"),
     );
     this.connect(button, key);
-    const pad = byId(key === "CLEAR" ? "switches" : `keypad-${key[0]}`);
+    const pad = byId(key === "CLEAR" ? "console-buttons" : `keypad-${key[0]}`);
     pad.insertBefore(button, pad.querySelector(".zero, #undo"));
     button.classList.toggle("zero", key[1] === "0");
     return button;
+  }
+
+  /** @param {string[]} keys those that the machine has */
+  showKeys(keys) {
+    this.buttons.forEach((button, bit) => {
+      button.hidden = !keys.includes(this.constants.keys[bit]);
+    });
   }
 
   /** @param {KeyboardEvent} event */
@@ -111,7 +118,9 @@ export class InputDevices {
     const isTaken =
       target.matches("select, input:not([type=checkbox])") ||
       (/^(Space|Enter|Arrow)/.test(event.code) && !target.matches("body, #picture"));
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    // With no keys to press, the arrows and Space scroll the page.
+    const isIdle = this.buttons.every((button) => button.hidden) && !event.code.startsWith("Key");
+    if (!action || isIdle || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.defaultPrevented) return;
     event.preventDefault();
     this.device = "keyboard";

@@ -1,4 +1,4 @@
-// All that is needed to be at any clock again: the keys since power-on, and some snapshots.
+// All that is needed to be at any clock again: the inputs since power-on, and some snapshots.
 
 /** @typedef {{ frame: number, clock: number, snapshot: Uint8Array }} Checkpoint */
 
@@ -37,12 +37,18 @@ export class History {
     return this.keys.findLast(([from]) => from <= frame)?.[1] ?? 0;
   }
 
-  /** These keys are down from this frame on, whatever was once to come.
-   * @type {(frame: number, bits: number) => void} */
-  record(frame, bits) {
-    if (bits === this.keysAt(frame) && (this.keys.at(-1)?.[0] ?? -1) < frame) return;
+  /** @param {number} frame */
+  switchesAt(frame) {
+    return this.keys.findLast(([from]) => from <= frame)?.[2] ?? "";
+  }
+
+  /** These are the inputs from this frame on, whatever was once to come.
+   * @type {(frame: number, bits: number, switches: string) => void} */
+  record(frame, bits, switches) {
+    const isSame = () => bits === this.keysAt(frame) && switches === this.switchesAt(frame);
+    if (isSame() && (this.keys.at(-1)?.[0] ?? -1) < frame) return;
     while ((this.keys.at(-1)?.[0] ?? -1) >= frame) this.keys.pop();
-    if (bits !== this.keysAt(frame)) this.keys.push([frame, bits]);
+    if (!isSame()) this.keys.push(switches ? [frame, bits, switches] : [frame, bits]);
     this.checkpoints = this.checkpoints.filter((each) => each.frame <= frame);
     this.recent = this.recent.filter((each) => each.frame <= frame);
     this.version++;

@@ -37,6 +37,8 @@ export class Model {
     this.shared = this.c.s2_attach(this.handle);
     this.observed = this.c.s2_observe(this.handle, 1);
     this.view = new Uint32Array(0);
+    /** Their values at power-on. @type {Map<string, bigint>} */
+    this.restingSwitches = new Map();
     /** @type {Layout} */
     this.layout = JSON.parse(this.text(this.c.s2_layout()));
   }
@@ -60,20 +62,29 @@ export class Model {
   }
 
   /** The ROMs go over the design's own memories, and what `--load` gave goes over both.
-   * @type {(systemRom: string | null, pages: Game["pages"]) => void} */
-  powerOn(systemRom, pages) {
-    this.fill(this.machine.memories);
+   * @type {(firmware: Firmware, pages: Game["pages"]) => void} */
+  powerOn({ memories, systemRom, loads }, pages) {
+    // The design may have gained a memory since the game was stored.
+    const named = new Set(memories.map(([name]) => name));
+    this.fill(this.machine.defaultFirmware.memories.filter(([name]) => !named.has(name)));
+    this.fill(memories);
     this.loadRoms(systemRom, pages);
-    this.fill(this.machine.loads);
-    this.c.s2_power_on(this.handle);
+    this.fill(loads);
+    if (!this.c.s2_power_on(this.handle))
+      throw new UserError("A stored game does not fit this machine. It has been left as it is.");
+    this.observe();
+    for (const port of this.machine.switches)
+      this.restingSwitches.set(port.name, this.readPort(port));
   }
 
-  /** @param {Segment[]} segments */
+  /** As far as the memories reach, for they may have shrunk or gone since the game was stored.
+   * @param {Segment[]} segments */
   fill(segments) {
-    for (const [offset, text] of segments) {
-      const data = fromBase64(text);
+    for (const [name, offset, text] of segments) {
+      const [start, rowBytes, rows] = this.layout[name] ?? [0, 0, 0];
+      const data = fromBase64(text).subarray(0, Math.max(0, rowBytes * rows - offset));
       this.bytes(this.scratch).set(data);
-      this.c.s2_fill(this.handle, offset, this.scratch, data.length);
+      if (data.length) this.c.s2_fill(this.handle, start + offset, this.scratch, data.length);
     }
   }
 
@@ -101,6 +112,30 @@ export class Model {
   /** @param {number} bits */
   setKeys(bits) {
     this.c.s2_set_keys(this.handle, bits);
+  }
+
+  /** Those that are not given go back to rest.
+   * @param {Map<string, bigint>} values */
+  setSwitches(values) {
+    for (const { name, width, fields } of this.machine.switches) {
+      const value = BigInt.asUintN(width, values.get(name) ?? this.restingSwitches.get(name) ?? 0n);
+      const numbers = this.scratch + 8 * fields.length;
+      new BigUint64Array(this.memory.buffer, this.scratch).set(
+        fields.map((_, n) => value >> BigInt(64 * n)),
+      );
+      this.words.set(fields, numbers >> 2);
+      this.c.s2_set_input(this.handle, numbers, this.scratch, fields.length);
+    }
+  }
+
+  /** As of the last `observe`.
+   * @param {Port} port */
+  readPort({ offset, width }) {
+    const bytes = this.bytes(this.observed + offset, Math.ceil(width / 8));
+    return BigInt.asUintN(
+      width,
+      bytes.reduceRight((sum, byte) => (sum << 8n) | BigInt(byte), 0n),
+    );
   }
 
   /** Runs until a frame ends, and says so; or to one of the events, or for `limit` clocks.
@@ -209,6 +244,6 @@ export class Model {
     if (this.restore(saved.bytes)) return;
     this.bytes(this.scratch).set(migrated(saved, { bytes: powerOn, layout: this.layout }));
     if (!this.c.s2_restore_migrated(this.handle, this.scratch, this.snapshotSize))
-      throw new UserError("A stored game does not fit this console. It has been left as it is.");
+      throw new UserError("A stored game does not fit this machine. It has been left as it is.");
   }
 }

@@ -1,5 +1,7 @@
 // A model that follows a history, and so can be put at any clock.
 
+import { parseSwitches } from "./switches.js";
+
 /** @import { Checkpoint, History } from "./history.js" */
 /** @import { Model } from "./model.js" */
 
@@ -15,8 +17,8 @@ export class Runner {
     this.history = history;
     /** Of the history that it is in; none yet. */
     this.version = -1;
-    /** Those of the frame in progress, once they have been looked up. @type {number | null} */
-    this.keys = null;
+    /** Whether the model has the inputs of the frame in progress. */
+    this.hasInputs = false;
     if (!history.checkpoints.length) history.addCheckpoint(this.checkpoint());
   }
 
@@ -27,17 +29,18 @@ export class Runner {
   }
 
   /** Changes the history from this frame on. The model must be at the frame's start.
-   * @param {number} bits */
-  record(bits) {
-    this.history.record(this.model.frames, bits);
+   * @type {(bits: number, switches: string) => void} */
+  record(bits, switches) {
+    this.history.record(this.model.frames, bits, switches);
     this.version = this.history.version;
-    this.keys = null;
+    this.hasInputs = false;
   }
 
   applyInputs() {
-    if (this.keys !== null) return;
-    this.keys = this.history.keysAt(this.model.frames);
-    this.model.setKeys(this.keys);
+    if (this.hasInputs) return;
+    this.hasInputs = true;
+    this.model.setKeys(this.history.keysAt(this.model.frames));
+    this.model.setSwitches(parseSwitches(this.history.switchesAt(this.model.frames)));
   }
 
   /** As the model's `run`. */
@@ -46,7 +49,7 @@ export class Runner {
     const ended = this.model.run(limit, events);
     if (ended) {
       this.history.addRecent(this.checkpoint());
-      this.keys = null;
+      this.hasInputs = false;
     }
     return ended;
   }
@@ -84,6 +87,6 @@ export class Runner {
     if (isEarly && isCurrent && this.model.clocks >= checkpoint.clock) return;
     this.model.restore(checkpoint.snapshot);
     this.version = this.history.version;
-    this.keys = null;
+    this.hasInputs = false;
   }
 }

@@ -34,7 +34,7 @@ export class Session {
     const machine = site.machines[on];
     const createRunner = async () => {
       const model = await Model.create(await moduleOf(on, machine.title), site.constants, machine);
-      model.powerOn(game.on[on].systemRom, game.pages);
+      model.powerOn(game.on[on], game.pages);
       return new Runner(model, history);
     };
     return new Session(site, game, on, await createRunner(), await createRunner(), createRunner);
@@ -71,14 +71,14 @@ export class Session {
     return this.player.model.frames;
   }
 
-  /** Plays the next frame with these keys. Returns the first clock at which the trigger fired in it.
-   * @type {(bits: number, trigger?: Trigger | null) => number | undefined} */
-  play(bits, trigger = null) {
+  /** Plays the next frame. Returns the first clock at which the trigger fired in it.
+   * @type {(bits: number, switches?: string, trigger?: Trigger | null) => number | undefined} */
+  play(bits, switches = this.history.switchesAt(this.present - 1), trigger = null) {
     const { player } = this;
     let hit;
     if (this.frames !== this.present) this.showPresent();
     this.frameStart = player.model.clocks;
-    player.record(bits);
+    player.record(bits, switches);
     for (let ended = false; !ended; ) {
       ended = player.advance(undefined, trigger?.events);
       if (trigger?.fired(player.model)) hit ??= player.model.clocks;
@@ -87,9 +87,10 @@ export class Session {
     return hit;
   }
 
-  /** The frame that is shown becomes the present, and any keys after it are dropped. */
+  /** The frame that is shown becomes the present, and any inputs after it are dropped. */
   playFromHere() {
-    this.player.record(this.history.keysAt(this.frames - 1));
+    const { history, frames } = this;
+    this.player.record(history.keysAt(frames - 1), history.switchesAt(frames - 1));
     this.markPresent();
   }
 

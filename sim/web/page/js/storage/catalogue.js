@@ -11,27 +11,27 @@ export const hasRoms = (site, game, roms) =>
   roms.on in game.on && romsKey(romsOf(site, game, roms.on)) === romsKey(roms);
 
 /** @type {(site: Site, roms: Roms) => boolean} */
-export const hasMachine = ({ machines }, { on, machine }) =>
-  on in machines && (on !== "own" || machines[on].title === machine);
+export const hasMachine = ({ machines }, { on, machine }) => machines[on]?.title === machine;
 
 /** The site's own if that has the same ROMs, since only it has labels and sources.
  * @type {(site: Site, stored: StoredGame) => Game} */
 export function gameOf(site, { roms, title, opened }) {
-  const { on, pages, systemRom } = roms;
+  const { on, pages, systemRom, memories, loads } = roms;
   if (!hasMachine(site, roms)) throw new UserError(`this site has no ${roms.machine} any more`);
   const same = site.games.find((game) => hasRoms(site, game, roms));
   if (same && !opened.cartridge) return same;
-  const { defaultFirmware } = site.machines[on];
+  const { defaultFirmware, romLayout } = site.machines[on];
   const namesake = opened.cartridge ? undefined : site.games.find((game) => game.title === title);
-  const isUsual = opened.cartridge && pages && systemRom === defaultFirmware.systemRom;
+  const hasDefaults = romsKey({ ...roms, ...defaultFirmware }) === romsKey(roms);
+  const isUsual = opened.cartridge && pages && hasDefaults;
   return {
     title,
-    card: namesake?.card ?? cardFor(site, pages ?? {}),
+    card: namesake?.card ?? (romLayout ? cardFor(site, pages ?? {}) : site.games[0].card),
     pages,
     isOpened: opened.cartridge,
     on: isUsual
       ? defaultFirmwareFor(site, pages, on)
-      : { [on]: { systemRom, symbols: NO_SYMBOLS, isOpened: opened.systemRom } },
+      : { [on]: { systemRom, memories, loads, symbols: NO_SYMBOLS, isOpened: opened.systemRom } },
   };
 }
 

@@ -12,6 +12,8 @@ export const TOO_NEW = "it is from a later version of this page";
  * @property {string} machine Its title, which tells one design from another.
  * @property {Game["pages"]} pages
  * @property {string | null} systemRom
+ * @property {Segment[]} memories
+ * @property {Segment[]} loads
  */
 /**
  * @typedef {object} StoredGame
@@ -22,7 +24,7 @@ export const TOO_NEW = "it is from a later version of this page";
  * @property {number} usedAt When it was last chosen or given a key, in milliseconds; or 0.
  * @property {string | null} before For a copy that was set aside: what the visitor then did.
  * @property {string | null} undo The id of the copy that Undo returns to.
- * @property {KeyChange[]} keys Since power-on.
+ * @property {KeyChange[]} keys Since power-on, with the switches.
  * @property {number} frames How many have been played.
  * @property {Layout} layout Of both snapshots.
  * @property {string | null} snapshot Of the present. In a game from version 1, of a little before.
@@ -75,16 +77,20 @@ export const romsOf = (site, game, on) => ({
   machine: site.machines[on].title,
   pages: game.pages,
   systemRom: game.on[on].systemRom,
+  memories: game.on[on].memories,
+  loads: game.on[on].loads,
 });
 
-/** Equal for the same game on the same console. A short system ROM is padded with FF.
+/** Equal for the same game on the same machine. A short system ROM is padded with FF.
  * @param {Roms} roms */
-export const romsKey = ({ on, machine, pages, systemRom }) =>
+export const romsKey = ({ on, machine, pages, systemRom, memories, loads }) =>
   JSON.stringify([
     on,
-    on === "own" && machine,
+    machine,
     pages ?? {},
     atob(systemRom ?? "").replace(/\xff+$/, ""),
+    memories.filter(([, , bytes]) => bytes).sort(),
+    loads,
   ]);
 
 /** @param {Site} site */

@@ -61,10 +61,10 @@ export async function resume(site, game, stored, cache, onProgress) {
   return session;
 }
 
-/** The first frame in which two runs have different keys.
+/** The first frame in which two runs have different inputs.
  * @type {(one: KeyChange[], other: KeyChange[]) => number} */
 export function firstDifference(one, other) {
   let n = 0;
-  while (n < one.length && one[n][0] === other[n]?.[0] && one[n][1] === other[n][1]) n++;
+  while (n < one.length && String(one[n]) === String(other[n])) n++;
   return Math.min(one[n]?.[0] ?? Infinity, other[n]?.[0] ?? Infinity);
 }

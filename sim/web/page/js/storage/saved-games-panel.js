@@ -22,12 +22,14 @@ export function connectSavedGames(games) {
       timeStyle: /** @type {const} */ ("short"),
     };
     const details = [
-      canRun ? length(save.frames, site.machines[on]) : "this site no longer has that machine",
+      canRun
+        ? formatDuration(save.frames, site.machines[on])
+        : "this site no longer has that machine",
       save.usedAt && new Date(save.usedAt).toLocaleString(undefined, when),
       save.before && `before ${save.before}`,
     ];
     return [
-      `${title} · ${machine}`,
+      [...new Set([title, machine])].join(" · "),
       createElement("small", {}, details.filter(Boolean).join(" · ")),
     ];
   }
@@ -77,7 +79,7 @@ export function connectSavedGames(games) {
 }
 
 /** @type {(frames: number, machine: Machine) => string} */
-function length(frames, { frameClocks, clockHz }) {
+function formatDuration(frames, { frameClocks, clockHz }) {
   const seconds = Math.round((frames * frameClocks) / clockHz);
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }

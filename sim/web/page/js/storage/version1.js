@@ -38,9 +38,11 @@ export function fromVersion1(site, text) {
   const own = typeof kept.game === "number" ? undefined : kept.game;
   const listed = typeof kept.game === "number" ? site.games[kept.game] : undefined;
   const game = own ?? (siteChecksum === checksumOf(site) ? listed : undefined);
-  let [roms, title] = [game && romsOf(site, game, on), game?.title];
+  // It did not note what a design's memories held, so the site's contents are the best guess.
+  const { memories = [], loads = [] } = site.machines[on]?.defaultFirmware ?? {};
+  let [roms, title] = [game && { ...romsOf(site, game, on), memories, loads }, game?.title];
   if (!roms && snapshot) {
-    roms = romsIn(site, on, snapshot);
+    roms = { ...romsIn(site, on, snapshot), memories, loads };
     title = TITLES[crc32(field(snapshot, "memory cartridge.rom"))] ?? listed?.title;
   }
   if (!roms) throw new UserError("it needs the ROMs that this site had before");
@@ -75,7 +77,7 @@ function checksumOf({ games }) {
   return String(checksum(JSON.stringify(roms)));
 }
 
-/** @type {(site: Site, on: string, snapshot: NamedSnapshot) => Roms} */
+/** @type {(site: Site, on: string, snapshot: NamedSnapshot) => Omit<Roms, "memories" | "loads">} */
 function romsIn({ constants: { pageSize }, machines }, on, snapshot) {
   const cartridge = field(snapshot, "memory cartridge.rom");
   /** @type {Record<number, string>} */
