@@ -79,7 +79,7 @@ def run(job: Job, *, waves: bool, quietly: bool = False) -> Results:
     results, starts = job.folder / "results.xml", job.folder / "starts.txt"
     starts.write_text("")
     # Verilator stops at a warning, and someone else's design may have some.
-    flags = ["-Wno-fatal", "--trace-depth", "3"] if job.simulator == "verilator" else []
+    flags = ["-Wno-fatal", "--assert", "--trace-depth", "3"] if job.simulator == "verilator" else []
     with _environment(job.test_folder, {**job.variables, STARTS_VARIABLE: str(starts)}):
         try:
             runner.build(

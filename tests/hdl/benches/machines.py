@@ -1,6 +1,7 @@
 """Users' machines for `bench --design` and `export --design`. The engine refuses most of them."""
 
 from amaranth.hdl import (
+    Assert,
     ClockDomain,
     ClockSignal,
     EnableInserter,
@@ -99,6 +100,19 @@ class Spaces(Blinker):
                 inner.next = "MOVING"
             with inner.State("MOVING"):
                 inner.d.comb += self.moving.eq(1)
+
+
+class Asserting(Blinker):
+    domain = "sync"
+    checked: In(1)
+
+    def extend(self, m, cpu, platform):
+        with m.If(self.checked):
+            m.d[self.domain] += Assert(~cpu.q, "Q is set")
+
+
+class AssertingAtOnce(Asserting):
+    domain = "comb"
 
 
 class Held(Blinker):

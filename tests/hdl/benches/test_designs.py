@@ -268,6 +268,15 @@ def test_a_mistake_gets_one_line(studio2, source, command, advice):
     assert status and advice in line and "\n" not in line and not Path("out").exists()
 
 
+@pytest.mark.parametrize(
+    "name", ["Asserting", pytest.param("AssertingAtOnce", marks=pytest.mark.slow)]
+)
+def test_a_designs_failed_assertion_fails_the_test(studio2, write_test, name):
+    tests = write_test("await bench.run(100)\nawait bench.run(100, checked=1)")
+    status, lines = studio2("bench", tests, "--design", design(name), "--waves")
+    assert status == 1 and re.search(r"check failed on \w+ at clock 1\d\d ", lines), lines
+
+
 def test_a_cpu_that_never_runs_does_not_pass(studio2):
     status, lines = studio2("bench", "--design", design("Held"), "--clocks", 100, "--waves")
     assert status == 1 and "the CPU has run no cycle" in lines

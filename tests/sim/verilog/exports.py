@@ -11,7 +11,7 @@ from amaranth.hdl import Cat, Module, signed, unsigned
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from studio2.firmware import Cartridge
+from studio2.hdl.consoles.catalogue import CLASSES
 from studio2.hdl.spec import CONSOLES
 from studio2.sim.bench.card import card_rom
 from studio2.sim.config import make_config
@@ -68,6 +68,12 @@ def _console(*roms, **options):
     return verilog.export_machine(make_config(*roms, **options), "console").verilog
 
 
+def _visicom():
+    """With far pages, which its gateware takes although no cartridge file for it may have them."""
+    console = CLASSES["visicom"](system_rom=card_rom(), cartridge=FAR_PAGES)
+    return verilog.export_component(console, "console", spec=CONSOLES["visicom"]).verilog
+
+
 FAR_PAGES = dict.fromkeys((0x08, 0x20, 0x21, 0x40), bytes(range(256)))
 EXPORTS = {
     "cdp1802": lambda: verilog.export_chip("cdp1802").verilog,
@@ -75,7 +81,7 @@ EXPORTS = {
     "cdp1864": lambda: verilog.export_chip("cdp1864").verilog,
     "console": _console,
     "studio3": lambda: _console("none", card_rom(), console="studio3"),
-    "visicom": lambda: _console(Cartridge(FAR_PAGES), card_rom(), console="visicom"),
+    "visicom": _visicom,
     "board": lambda: verilog.export_board(make_config()).verilog,
     "Elf": _example("elf.py", "Elf"),
     "Vip": _example("vip.py", "Vip"),
