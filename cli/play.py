@@ -103,7 +103,7 @@ def _replay_advice(
     if not history.script()[1]:
         return f"studio2: warning: {SCRIPT_INCOMPLETE}"
     if not (named and named.is_same_machine(history.machine.config)):
-        return f"{arguments.save_keys} replays this game from power-on, given the same ROMs."
+        return f"{arguments.save_keys} replays this game from power-on, given the same programs."
     replay = ["studio2", "run", *filter(None, [arguments.cartridge])]
     replay += ["--frames", str(history.machine.frame), "--keys", str(arguments.save_keys)]
     for flag in ("system-rom", "layout", "design", "syntax", "console"):
