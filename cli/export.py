@@ -58,7 +58,9 @@ def main(arguments: argparse.Namespace) -> None:
     elif name in _ROMS:
         refuse_options(arguments, f"the ROM {name}", *CONTENT_OPTIONS)
     elif name in _CHIPS:
-        refuse_options(arguments, "a chip", "console", *CONTENT_OPTIONS)
+        refuse_options(
+            arguments, "a chip, which is only part of a console", "console", *CONTENT_OPTIONS
+        )
 
     if name not in _ROMS and path.suffix.lower() in (".st2", ".bin", ".rom", ".hex"):
         raise UsageError(
