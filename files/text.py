@@ -1,23 +1,34 @@
 """The one decoder for text, from files and pipes alike, and making text safe to show."""
 
 import codecs
-import logging
+import functools
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
 
 _BREAK = re.compile(r"\r\n|\r|\n")  # not `splitlines`, which also breaks at what a comment may hold
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # such a stream cannot be cut at a byte
 _END_OF_DOS_TEXT = "\x1a"
 
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
-
 
 def decode(contents: bytes) -> str:
     """Text as any editor saved it: UTF-8, UTF-16 with a byte-order mark, Windows or Latin-1."""
-    from bs4 import UnicodeDammit  # only a command that reads a user's text pays for the import
-
-    text = UnicodeDammit(contents, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    text = _decoder()(contents, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
     return (text or "").rstrip(_END_OF_DOS_TEXT)
+
+
+@functools.cache
+def _decoder() -> "type[UnicodeDammit]":
+    """Imported late, so that only a command that reads a user's text pays for it."""
+    import logging
+
+    from bs4 import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
+    return UnicodeDammit
 
 
 def split_lines(text: str) -> list[str]:

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from studio2.firmware import Cartridge, Program, assemble
-from studio2.firmware.images.listings import ProgramSymbols
 from studio2.firmware.images.reading import is_source
 from studio2.firmware.images.roms import NO_ROMS, CartridgeSource, Roms, SystemRomSource, load_roms
 from studio2.firmware.images.symbol_file import read_symbol_file
-from studio2.firmware.images.symbol_table import SymbolTable
+from studio2.firmware.images.symbol_table import ProgramSymbols, SymbolTable
 from studio2.firmware.rom_layouts import rom_layout_of
 from studio2.hdl.spec import DEFAULT_CONSOLE, MachineSpec
 

@@ -57,7 +57,8 @@ class KeyScript:
     """Key presses by frame, from `KEY@FRAME[:HELD]` items such as "A1@40:10,B0@90"."""
 
     def __init__(self, text: str = "") -> None:
-        self._packed = _parse(decode(text.encode(errors="replace")), None)
+        # Text that a caller read from a file may still have its byte-order mark, or DOS's end mark.
+        self._packed = _parse(text.removeprefix("\ufeff").rstrip("\x1a"), None)
         self._last_answer: tuple[int, int, frozenset[str]] = (0, 0, frozenset())
 
     @classmethod

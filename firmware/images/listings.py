@@ -1,10 +1,10 @@
 """Finds the names in the listings and symbol tables of asmx, A18, Asm/02 and our own assembler."""
 
 import re
-from typing import NamedTuple
 
 from ..asm.opcodes import MNEMONICS
 from ..errors import FirmwareError
+from .symbol_table import ProgramSymbols
 
 _ASMX_SUMMARY = re.compile(r"\d+ Total Error\(s\)")
 # Its flags are Undefined, Multiply defined, Set and Equ.
@@ -19,12 +19,6 @@ _OUR_LINE = re.compile(r"(?:([0-9A-F]{4})  [0-9A-F ]{12}| {18})[ \d]{4}\d(?:(\+)
 _OUR_STATEMENT = re.compile(r"(?:\s*([\w.]+):|([A-Za-z_.][\w.]*))?\s*([^\s;]*)")
 _DATA = {"DB", "DW", "DS", "BYTE", "WORD", "PIXELS"}
 _NEEDS_LINKING = "it uses PROC or EXTRN, so its addresses are not final; give the linked addresses"
-
-
-class ProgramSymbols(NamedTuple):
-    labels: dict[str, int]
-    constants: dict[str, int]  #: These have a value, but do not name the code at that address.
-    warning: str = ""
 
 
 def read_listing(lines: list[str]) -> ProgramSymbols | None:

@@ -9,7 +9,7 @@ from studio2.files.text import text_lines
 from ..asm.opcodes import REGISTERS
 from ..errors import FirmwareError, prefix_errors, warn
 from .formats import is_hex, is_prg
-from .listings import ProgramSymbols, read_listing
+from .symbol_table import ProgramSymbols
 
 _MAX_BYTES, _MAX_LINES, _MAX_LINE_LENGTH = 4 << 20, 100_000, 400
 _NAME = r"(?P<name>[A-Za-z_.?@][\w.?@$]*)"
@@ -25,6 +25,8 @@ _NAME_FIRST, _VALUE_FIRST, _NOT_AN_ADDRESS = (
 
 
 def read_symbol_file(path: Path) -> ProgramSymbols:
+    from .listings import read_listing  # its patterns would slow every start
+
     contents = read_limited(path, _MAX_BYTES, "symbol file", FirmwareError)
     lines = text_lines(contents)
     with prefix_errors(path):

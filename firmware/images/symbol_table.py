@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Container
 from pathlib import Path
+from typing import NamedTuple
 
 from studio2.hdl.spec import DEFAULT_CONSOLE, PAGE_SIZE
 
@@ -17,7 +18,6 @@ from ..asm.program import Program
 from ..errors import FirmwareError
 from ..rom_layouts import rom_layout_of
 from .builtin_roms import EMPTY_SLOT, GAMES, SYSTEM_SOURCES, builtin_program
-from .listings import ProgramSymbols
 from .reading import is_source
 
 _PAGES = 256
@@ -25,6 +25,12 @@ _ADDRESS = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4})", re.IGNORECASE)
 _LINE = re.compile(r"(.+):(\d{1,9})", re.ASCII)
 _BUILT_IN = {name.lower(): f"r{number:x}" for name, number in REGISTERS.items()}
 _BUILT_IN |= {name.lower(): name.lower() for name in VARIABLES}
+
+
+class ProgramSymbols(NamedTuple):
+    labels: dict[str, int]
+    constants: dict[str, int]  #: These have a value, but do not name the code at that address.
+    warning: str = ""
 
 
 class SymbolTable:

@@ -25,7 +25,8 @@ def test_our_own_roms_need_no_decoder_and_an_empty_file_is_read_quietly():
 import sys
 from studio2.files.text import decode
 from studio2.firmware import load_cartridge, load_system_rom
-load_cartridge(), load_system_rom()
+from studio2.sim import KeyScript
+load_cartridge(), load_system_rom(), KeyScript("A1@3")
 print("bs4" in sys.modules, repr(decode(b"")))
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

@@ -53,7 +53,7 @@ def test_its_pattern_shows_a_fault_in_any_address_line_of_the_ram(diagnostic):
 
 def test_what_was_in_the_ram_changes_nothing(diagnostic):
     clean = diagnostic._run_to(selftest.RESULTS)
-    dirty = ProbedSimulation(clean.setup)
+    dirty = ProbedSimulation(clean.config)
     run_to_trigger(dirty, Trigger.parse(f"{diagnostic.symbols['start']:X}", dirty), 9)
     dirty.write_ram(0x0800, random.Random(1).randbytes(512))
     dirty.run_to(clean.clocks)
