@@ -8,6 +8,7 @@ import { canStart, looksLikeCartridge } from "./cartridge-detection.js";
 /** @typedef {Map<number, Uint8Array>} Pages */
 
 const [BLOCK_COUNT, TITLE, PAGE_TABLE, TABLE_END] = [4, 32, 64, 128]; // in a .st2 header
+const CTRL_Z = 0x1a;
 const CONVERT = "Make a .st2 of it with studio2 export, or run studio2 web on it.";
 const RAW_EXTENSIONS = [".bin", ".rom"];
 /** @type {SymbolData} */
@@ -61,7 +62,9 @@ function rejectOtherFileTypes({ files, pageSize }, name, bytes, isSystemRom) {
   if (other) throw new UserError(`it is ${other[1]}. ${choose}`);
   if (text.startsWith("PK\x03\x04")) throw new UserError("it is a zip. Unpack it first.");
   if (extension === ".asm") throw new UserError(`it is a source. ${CONVERT}`);
-  if (/:[0-9a-f]{10}/i.test(text.replaceAll("\0", "")))
+  // The loader passes over whatever is not ASCII.
+  const ascii = latin1(bytes.filter((byte) => byte && byte < 0x80 && byte !== CTRL_Z));
+  if (/:[0-9a-f]{10}/i.test(text.replaceAll("\0", "")) || /^\s*:[0-9a-f]{10}/im.test(ascii))
     throw new UserError(`it is Intel HEX. ${CONVERT}`);
   if (machine)
     throw new UserError(`it is for ${machine}. If it is a cartridge, rename it to .bin.`);
