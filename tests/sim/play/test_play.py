@@ -36,15 +36,15 @@ def test_instant_taps_all_arrive_in_order_and_are_saved(taps):
     assert [script.keys_at(frame) for frame in range(len(history) - 1)] == history[1:]
 
 
-def type_quickly(player, *names):
-    """Ten keys a second. Keys that are only a frame apart overlap, and a game may miss one."""
+def answer_prompts(player, *names):
+    """Each key waits for its prompt, since the game can miss one that is typed ahead."""
     for name in names:
-        player.wait(6)
+        player.wait(30)
         player.type(name)
 
 
 def test_digits_alone_play_one_player_blackjack_and_the_script_replays_it(player):
-    type_quickly(player, "1", "KP0", "2")
+    answer_prompts(player, "1", "KP0", "2")
     picture = player.wait(200)
     assert read_table(picture).b.stake == "198"
     replay = Machine(keys=player.session.history.script()[0])
@@ -53,7 +53,7 @@ def test_digits_alone_play_one_player_blackjack_and_the_script_replays_it(player
 
 
 def test_letters_are_keypad_a_and_clear_starts_again(player):
-    type_quickly(player, "2", "v", "s")
+    answer_prompts(player, "2", "v", "s")
     assert read_table(player.wait(50)) == View("", "BET", Seat("", "195", "5"), Seat("", "200"))
     player.type("BACKSPACE")
     assert read_title(player.wait(40))[1] == "BLACKJACK"
