@@ -108,7 +108,7 @@ def _machine_target(arguments: argparse.Namespace) -> BenchTarget:
         raise UsageError(
             f"our bench needs exactly one CDP1802 inside {design}; give a FILE.py of your own tests"
         )
-    name = top if design == DEFAULT_CONSOLE else design
+    name = design if arguments.design or config.spec.raster.in_colour else top
     return BenchTarget(top, name, _MACHINE_SUITE, export.verilog, bench_symbols(config))
 
 

@@ -40,7 +40,7 @@ class TopModule:
         self.port_comments = dict(_ADDED_PORTS)
         self._inputs: dict[str, Signal] = {}
         self._outputs: dict[str, Signal] = {}
-        self._remove_spaces()
+        self._make_names_plain()
         order = self._add_declared_ports(part)
         if add_enable and "ce" not in order and self._can_be_enabled():
             fragment = EnableInserter(enable := Signal(name="ce"))(fragment)
@@ -158,15 +158,15 @@ class TopModule:
             return None
         return ".".join(self.design.fragments[self.design.elaboratables[cpus[0]]].name[1:]) or None
 
-    def _remove_spaces(self) -> None:
-        """Amaranth allows them in names, as in that of an FSM, but Yosys does not."""
+    def _make_names_plain(self) -> None:
+        """Yosys takes no space in a name, and Verilator hides an unnamed submodule's `U$0`."""
         design = self._structure.design
         for signal in design.signal_lca:
             signal.name = _without_spaces(signal.name)
         for fragment in design.fragments:
             fragment.subfragments = [
-                (inner, name and _without_spaces(name), place)
-                for inner, name, place in fragment.subfragments
+                (inner, _without_spaces(name or f"unnamed_{number}"), place)
+                for number, (inner, name, place) in enumerate(fragment.subfragments)
             ]
 
 

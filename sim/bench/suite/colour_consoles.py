@@ -5,7 +5,6 @@ from typing import Any
 import cocotb
 
 from studio2.firmware.images.builtin_roms import EMPTY_SLOT
-from studio2.hdl.spec import VISICOM
 from studio2.sim import Machine
 
 from .. import Bench, BusMonitor, Loudspeaker, Scoreboard, Television
@@ -29,7 +28,7 @@ def _visicom_pixel(address: int, dot: int, bit: int) -> int:
 @cocotb.test()
 async def it_shows_the_card_and_sounds_its_tone(dut: Any) -> None:
     bench = await Bench.start(dut)
-    is_visicom = bench.spec.raster == VISICOM.raster
+    is_visicom = "video2" in bench.spec.raster.pixel_ports
     pixel, lines = (_visicom_pixel, 128) if is_visicom else (_studio3_pixel, 192)
     television, loudspeaker = Television(bench), Loudspeaker(bench)
     scoreboard = Scoreboard(BusMonitor(bench))
