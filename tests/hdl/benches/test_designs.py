@@ -126,7 +126,9 @@ def test_our_bench_catches_a_fault_in_a_designs_cpu_and_its_layout_opens_anywher
     assert f'[dumpfile] "{Path("build/bench/Blinker.fst").absolute()}"' in layout
     waveform = optional_module("pywellen").Waveform("build/bench/Blinker.fst")
     shown = set(re.findall(r"(?m)^(Blinker\.[\w.$]+)", layout))
-    assert "Blinker.unnamed_1.tpa" in shown and shown <= {each.full_name for each in waveform.all_vars()}
+    assert "Blinker.unnamed_1.tpa" in shown and shown <= {
+        each.full_name for each in waveform.all_vars()
+    }
 
 
 def test_a_failure_names_the_label(studio2, source):
