@@ -25,6 +25,7 @@ REASONS = {
     ),
     "build": (_ONLY_CONSOLES, _EXPORT),
     "flash": (_ONLY_CONSOLES, _EXPORT),
+    "export board": (_ONLY_CONSOLES, _EXPORT),
     "remote": (_ONLY_CONSOLES, "play your design in the simulator with `studio2 play --design`"),
     "selftest": (_ONLY_CONSOLES, "test your design with `studio2 bench --design`"),
     "trace --port": (_ONLY_CONSOLES, "leave out --port to trace your design in the simulator"),

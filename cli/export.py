@@ -18,6 +18,7 @@ from .arguments import (
     rom_suffix,
 )
 from .board_link import board_console
+from .design_refusal import refuse
 from .verilog_config import CONTENT_OPTIONS, refuse_options, verilog_config
 
 _ROMS = ("system", *GAMES)
@@ -50,12 +51,12 @@ def main(arguments: argparse.Namespace) -> None:
     name, path = arguments.name, arguments.output
     if name is None and arguments.design is None:
         raise UsageError("give a NAME or --design to export; see `studio2 export --help`")
+    if name == "board" and (arguments.design or arguments.load):
+        refuse("export board", "--design" if arguments.design else "--load")
     if arguments.design is not None and name not in (None, "console"):
         raise UsageError(f"--design takes the console's place; leave out {name}")
     refuse_options(arguments, "an export, which holds no labels", "symbols")
-    if name == "board":
-        refuse_options(arguments, "`export board`", "load")
-    elif name in _ROMS:
+    if name in _ROMS:
         refuse_options(arguments, f"the ROM {name}", *CONTENT_OPTIONS)
     elif name in _CHIPS:
         refuse_options(

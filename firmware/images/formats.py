@@ -126,7 +126,9 @@ def is_s_records(contents: bytes) -> bool:
 def is_prg(contents: bytes) -> bool:
     """Whether it is in the format that Asm/02 writes by default, and calls RCS hex."""
     first = _first_record(contents)
-    return bool(_PRG_DATA.fullmatch(first) or re.fullmatch(r"\.big|\.little|\{\w+", first))
+    # A procedure opens with a brace, which is also the opcode SEQ, so its data must follow.
+    is_procedure = re.fullmatch(r"\{\w+", first) and re.search(rb"[\r\n]:[0-9A-Fa-f]{4} ", contents)
+    return bool(_PRG_DATA.fullmatch(first) or first in (".big", ".little") or is_procedure)
 
 
 def read_prg(contents: bytes) -> dict[int, int]:

@@ -14,7 +14,7 @@ from ..trace.probed_simulation import ProbedSimulation
 from ..trace.signals import TraceSignal
 from ..trace.triggers import register_named
 
-_MOST_TOKENS, _MOST_NESTING, _MOST_BITS = 200, 32, 64
+_MAX_TOKENS, _MAX_NESTING, _MAX_BITS = 200, 32, 64
 _TOKEN = re.compile(r"\$?[\w.]+|<<|>>|[<>=!]=|&&|\|\||\S", re.ASCII)
 _COMPARING = 3
 # Unlike in C, `d & 80 == 0` tests the bit.
@@ -30,7 +30,7 @@ _BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
     "|": (4, operator.or_),
     "^": (5, operator.xor),
     "&": (6, operator.and_),
-    "<<": (7, lambda a, b: a << min(max(b, 0), _MOST_BITS)),
+    "<<": (7, lambda a, b: a << min(max(b, 0), _MAX_BITS)),
     ">>": (7, lambda a, b: a >> max(b, 0)),
     "+": (8, operator.add),
     "-": (8, operator.sub),
@@ -57,9 +57,9 @@ class _Operand(NamedTuple):
 
 def parse(text: str, simulation: ProbedSimulation) -> Expression:
     """Something that gives its value, as the bench stands when it is called."""
-    tokens = _TOKEN.findall(text[: 100 * _MOST_TOKENS])
-    if len(tokens) > _MOST_TOKENS or len(text) > 100 * _MOST_TOKENS:
-        raise SimulationError(f"an expression has at most {_MOST_TOKENS} parts; shorten it")
+    tokens = _TOKEN.findall(text[: 100 * _MAX_TOKENS])
+    if len(tokens) > _MAX_TOKENS or len(text) > 100 * _MAX_TOKENS:
+        raise SimulationError(f"an expression has at most {_MAX_TOKENS} parts; shorten it")
     parser = _Parser(tokens, simulation)
     whole = parser.expression(0, 0)
     if tokens:
@@ -80,8 +80,8 @@ class _Parser:
         return left
 
     def _term(self, depth: int) -> _Operand:
-        if depth > _MOST_NESTING:
-            raise SimulationError(f"an expression nests at most {_MOST_NESTING} deep; flatten it")
+        if depth > _MAX_NESTING:
+            raise SimulationError(f"an expression nests at most {_MAX_NESTING} deep; flatten it")
         if not self._tokens:
             raise SimulationError("this expression ends too soon; add the value that it lacks")
         token, simulation = self._tokens.pop(0), self._simulation

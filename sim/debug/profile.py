@@ -10,13 +10,13 @@ from ..engine.ports import REGISTERS, Event
 from ..trace.probed_simulation import ProbedSimulation
 from ..trace.triggers import arm
 
-MOST_FRAMES = 3600
+MAX_FRAMES = 3600
 
 _FETCH, _WRITE, _DMA = Event.FETCH.value, Event.WRITE.value, Event.DMA.value
 _INTERRUPT = Event.INTERRUPT.value
 _IDL, _IN_INTERRUPT = 0x00, (1, 0)  # an opcode; and P and IE
 _BLOCK = 32  # bytes that are taken together where there is no label
-_MOST_ROWS, _STRIP = 20, 60
+_MAX_ROWS, _STRIP = 20, 60
 
 
 class _IdleCounter:
@@ -123,7 +123,7 @@ class Profile:
             return
         for place, cycles in self._cycles.items():
             routines[self._routine(place)] += cycles
-        rows = [row for row in routines.most_common(_MOST_ROWS) if row[1]]
+        rows = [row for row in routines.most_common(_MAX_ROWS) if row[1]]
         rest = total - sum(cycles for _, cycles in rows)
 
         def row(name: str, cycles: float) -> str:

@@ -11,7 +11,7 @@ from . import goals, stepper, views
 from .breakpoints import Breakpoints
 from .goals import BYTECODE, FETCH, FRAME, Goal
 from .last_write import go_to_last_write
-from .profile import MOST_FRAMES, Profile
+from .profile import MAX_FRAMES, Profile
 from .shell import Shell
 from .stepper import StopReason
 
@@ -116,7 +116,7 @@ class RunCommands(Shell):
 
     def do_profile(self, frames: str = "60") -> None:
         """profile [FRAMES]: run, and show each routine's cycles and what is left of each frame"""
-        count = whole_number(frames, MOST_FRAMES)
+        count = whole_number(frames, MAX_FRAMES)
         self.show(Profile(self.simulation, count, in_bytecode=self.in_bytecode).lines())
 
     def do_language(self, name: str | None = None) -> None:

@@ -29,7 +29,7 @@ FLAGS = (
     "-fno-tree-vectorize",  # packing registers into vectors only slows them
 )
 _MANY_LINES = 10_000
-_MOST_CACHED = 400  # files; each edit of a design adds a library of about 100 KB
+_MAX_CACHED = 400  # files; each edit of a design adds a library of about 100 KB
 
 
 class BuildTarget(NamedTuple):
@@ -147,6 +147,6 @@ def _prune_cache(folder: Path) -> None:
     for abandoned in folder.glob("building-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     ours = [*folder.glob("model-*-*"), *folder.glob("console-*.key")]
-    for oldest in sorted(ours, key=lambda path: path.stat().st_mtime)[:-_MOST_CACHED]:
+    for oldest in sorted(ours, key=lambda path: path.stat().st_mtime)[:-_MAX_CACHED]:
         with contextlib.suppress(OSError):  # Windows keeps a library that is in use
             oldest.unlink()

@@ -11,7 +11,7 @@ from ..engine.model import ADDRESSES, Model
 from ..engine.ports import REGISTERS
 from ..keys import Press
 
-MOST_BYTES = 16 << 20  # nearly a million changes of the keys
+MAX_BYTES = 16 << 20  # nearly a million changes of the keys
 
 _HEAD = struct.Struct("<IIBI")
 _KEYS, _ADDRESS, _REGISTER = struct.Struct("<II"), struct.Struct("<H"), struct.Struct("<BH")
@@ -96,7 +96,7 @@ class InputLog:
         self.is_complete = True  #: Once it is full, it takes no more.
 
     def append(self, new: InputEvent) -> None:
-        self.is_complete &= len(self.packed) + _HEAD.size + len(new.data) <= MOST_BYTES
+        self.is_complete &= len(self.packed) + _HEAD.size + len(new.data) <= MAX_BYTES
         if self.is_complete:
             self.packed += _HEAD.pack(*new.moment, new.kind, len(new.data)) + new.data
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from ..engine.memories import Segment
 from ..engine.model import Model
 
-_MOST_BYTES = 80 << 20  # the most memory that a design may have, with its rows padded
+_MAX_BYTES = 80 << 20  # the most memory that a design may have, with its rows padded
 _HEAD = struct.Struct("<HII")
 _WORD_BITS = 64
 
@@ -117,7 +117,7 @@ def _encode(records: Iterable[tuple[str, int, bytes]]) -> bytes:
 
 def _decode(packed: bytes) -> Iterator[tuple[str, int, bytes]]:
     stream = zlib.decompressobj()
-    contents, position = stream.decompress(packed, _MOST_BYTES), 0
+    contents, position = stream.decompress(packed, _MAX_BYTES), 0
     if not stream.eof:
         raise ValueError
     while position < len(contents):

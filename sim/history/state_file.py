@@ -22,7 +22,7 @@ from ..engine.memories import Segment
 from ..errors import SimulationError
 from ..keys import KeyScript
 from .checkpoints import Checkpoint
-from .inputs import MOST_BYTES, InputLog, KeyState, Moment
+from .inputs import MAX_BYTES, InputLog, KeyState, Moment
 from .named_values import (
     NamedValues,
     decode_segments,
@@ -32,13 +32,13 @@ from .named_values import (
 )
 
 SUFFIX = ".state"
-MOST_FRAMES = 25_000_000  # over a hundred hours
-MOST_SCRIPT_BYTES = 2 << 20
-MOST_CACHE_BYTES = 24 << 20
+MAX_FRAMES = 25_000_000  # over a hundred hours
+MAX_SCRIPT_BYTES = 2 << 20
+MAX_CACHE_BYTES = 24 << 20
 
 _MAGIC, _VERSION = b"\x89S2STATE", 2
-_MOST_FILE_BYTES = 80 << 20
-_MOST_SECTIONS, _LONGEST_NAME = 100, 1024
+_MAX_FILE_BYTES = 80 << 20
+_MAX_SECTIONS, _LONGEST_NAME = 100, 1024
 _SECTION, _WORD = struct.Struct("<4sI"), struct.Struct("<I")
 _TIME, _CHECKPOINT = struct.Struct("<III"), struct.Struct("<QIIII")
 _SLOT = 1 + PAGE_SIZE
@@ -93,7 +93,7 @@ class SavedState:
             (b"INPT", bytes(self.inputs.packed)),
             (b"KEYS", script),
         ]
-        room = MOST_CACHE_BYTES
+        room = MAX_CACHE_BYTES
         for clock, frame, position, keys, packed in self.cache:
             if (room := room - len(packed)) >= 0:
                 sections.append((b"SNAP", _CHECKPOINT.pack(clock, frame, position, *keys) + packed))
@@ -105,9 +105,9 @@ class SavedState:
 def encode_script(script: KeyScript, frame: int) -> bytes:
     """The presses that are not over by a state's frame. It refuses what a state cannot hold."""
     rest = script.from_frame(frame)
-    if frame > MOST_FRAMES or rest.is_longer_than(MOST_SCRIPT_BYTES):
+    if frame > MAX_FRAMES or rest.is_longer_than(MAX_SCRIPT_BYTES):
         raise SimulationError(
-            f"a state holds at most {MOST_FRAMES:,} frames, and {MOST_SCRIPT_BYTES >> 20} MB "
+            f"a state holds at most {MAX_FRAMES:,} frames, and {MAX_SCRIPT_BYTES >> 20} MB "
             "of a key script that is still to come; save a shorter run"
         )
     return str(rest).encode()
@@ -125,7 +125,7 @@ def read_state(source: StateSource) -> SavedState:
     """From a file's contents, or its path."""
     if isinstance(source, bytes | bytearray | memoryview):
         return _decode(bytes(source), None)
-    contents = read_limited(Path(source), _MOST_FILE_BYTES, "saved state", SimulationError)
+    contents = read_limited(Path(source), _MAX_FILE_BYTES, "saved state", SimulationError)
     return _decode(contents, Path(source))
 
 
@@ -158,7 +158,7 @@ def write_state(path: Path, contents: bytes, protected: Path | None = None) -> N
 
 def _decode(contents: bytes, path: Path | None) -> SavedState:
     name = _name_of(path) if path else "this"
-    if not contents.startswith(_MAGIC) or len(contents) > _MOST_FILE_BYTES:
+    if not contents.startswith(_MAGIC) or len(contents) > _MAX_FILE_BYTES:
         raise SimulationError(f"{name} is not a saved state; give a file from --save-state")
     body, checksum = contents[: -_WORD.size], contents[-_WORD.size :]
     try:
@@ -173,7 +173,7 @@ def _decode(contents: bytes, path: Path | None) -> SavedState:
 
 def _sections(body: bytes) -> Iterator[tuple[bytes, bytes]]:
     position = len(_MAGIC) + 1
-    for _ in range(_MOST_SECTIONS):
+    for _ in range(_MAX_SECTIONS):
         tag, size = _SECTION.unpack_from(body, position)
         start = position + _SECTION.size
         position = start + size
@@ -202,10 +202,10 @@ def _assemble(sections: list[tuple[bytes, bytes]], version: int, path: Path | No
     if (
         len(found) + len(snapshots) != len(sections)
         or not (version == 1 or (version and values))
-        or frame > MOST_FRAMES
+        or frame > MAX_FRAMES
         or held >> len(KEYS)
-        or len(found[b"INPT"]) > MOST_BYTES
-        or len(found[b"KEYS"]) > MOST_SCRIPT_BYTES
+        or len(found[b"INPT"]) > MAX_BYTES
+        or len(found[b"KEYS"]) > MAX_SCRIPT_BYTES
         or max(len(design or b""), len(found.get(b"TITL", b""))) > _LONGEST_NAME
         or len(slots or b"") > _SLOT * PAGE_SIZE
         or (design is None and None in (slots, system_rom))

@@ -12,7 +12,7 @@ from ..engine.model import UNLIMITED_CLOCKS, Model
 from ..errors import SimulationError
 from ..keys import KeyScript, Press, key_bits, key_names
 from .checkpoints import Checkpoint, Checkpoints
-from .inputs import MOST_BYTES, InputEvent, InputKind, InputLog, KeyState, Moment
+from .inputs import MAX_BYTES, InputEvent, InputKind, InputLog, KeyState, Moment
 from .progress import Progress
 
 
@@ -166,7 +166,7 @@ class Timeline:
     def require_complete(self) -> None:
         if not self.inputs.is_complete:
             raise SimulationError(
-                f"this run has had over {MOST_BYTES >> 20} MB of inputs, so its past is not kept; "
+                f"this run has had over {MAX_BYTES >> 20} MB of inputs, so its past is not kept; "
                 "save it sooner, or copy the Machine"
             )
 

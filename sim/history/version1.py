@@ -15,7 +15,7 @@ from .state_file import SavedState
 
 #: For each console, the size and the layout of its snapshots in the release that wrote version 1.
 LAYOUTS = Path(__file__).with_name("version1_layouts.json")
-_MOST_SNAPSHOT_BYTES = 80 << 20
+_MAX_SNAPSHOT_BYTES = 80 << 20
 
 
 def saved_values(state: SavedState) -> NamedValues | None:
@@ -39,7 +39,7 @@ def difference(model: Model, state: SavedState) -> str | None:
 
 def _snapshot(state: SavedState) -> bytes:
     with contextlib.suppress(zlib.error, IndexError):
-        return zlib.decompressobj().decompress(state.cache[0].packed, _MOST_SNAPSHOT_BYTES)
+        return zlib.decompressobj().decompress(state.cache[0].packed, _MAX_SNAPSHOT_BYTES)
     return b""
 
 

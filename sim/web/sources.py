@@ -11,7 +11,7 @@ from studio2.firmware.images.symbol_table import SymbolTable
 from ..engine.model import ADDRESSES
 from .tables import JsonObject
 
-_MOST_BYTES = 16 << 20
+_MAX_BYTES = 16 << 20
 
 
 class SourceFiles:
@@ -33,7 +33,7 @@ class SourceFiles:
     def _number(self, path: Path) -> int:
         if path not in self._numbers:
             try:
-                lines = text_lines(read_limited(path, _MOST_BYTES, "source"))
+                lines = text_lines(read_limited(path, _MAX_BYTES, "source"))
             except UserError:  # such as a pipe, which could be read only once
                 lines = []
             self._numbers[path] = len(self.files)

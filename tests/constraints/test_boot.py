@@ -16,7 +16,7 @@ from .unpack.parts import PARTS
 
 pytestmark = pytest.mark.slow
 
-MOST_FRAMES = 130
+MAX_FRAMES = 130
 # A key that goes down as the monitor ends picture N has been debounced by about this line of the
 # console's frame N + 2. The CPU spends lines 80 to 207 showing the picture and cannot look at the
 # keys, so the exact moment does not matter.
@@ -37,7 +37,7 @@ def simulate_game(start):
     Returns each frame's picture and keys, if that ends the hand soon enough.
     """
     machine, frames, answers = Machine(), [], dict(ANSWERS)
-    for number in range(MOST_FRAMES):
+    for number in range(MAX_FRAMES):
         view = table(frames[-1][0]) if frames else None
         if view and view.b.bet in ("W", "L", "T"):
             return None if answers else frames
@@ -56,7 +56,7 @@ def test_the_icebreakers_bitstream_plays_a_hand(built, verilator, tmp_path, shar
     # Every frame is costly. A player who busts ends the hand without waiting for the dealer.
     hands = filter(None, map(simulate_game, range(KEY_LAG, 40)))
     shortest = min(hands, key=len, default=None)
-    assert shortest, f"no hand ends within {MOST_FRAMES} frames"
+    assert shortest, f"no hand ends within {MAX_FRAMES} frames"
     pictures, keys = zip(*shortest, strict=True)
     keys += ([],) * KEY_LAG
 

@@ -7,11 +7,12 @@ from array import array
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from studio2.cli import main
 from studio2.firmware import FirmwareError, assemble
+from studio2.firmware.images.memory_image import read_memory_image
 from studio2.firmware.images.symbol_file import read_symbol_file
 from studio2.sim import Machine, SimulationError
 from studio2.sim.design import open_design
@@ -67,6 +68,13 @@ def test_each_kind_of_file_fills_the_memory(capsys, given):
     status, out, _ = command(capsys, "debug", *loads, "--script", "script")
     assert status == 0 and CODE[:16].hex(" ").upper() in out and "8010  0D C0 80 02" in out
     assert "5A" in out.splitlines()[-1]
+
+
+@given(st.binary(min_size=1, max_size=40))
+@example(b"{z0")  # SEQ, REQ, BR
+def test_raw_bytes_are_not_taken_for_a_text_format(code):
+    Path("raw.bin").write_bytes(image := code + bytes(8))
+    assert read_memory_image(Path("raw.bin")) == image
 
 
 def test_python_takes_bytes_programs_and_paths_and_a_state_keeps_them(design):

@@ -18,7 +18,7 @@ _WITH_CARRY = [0x74, 0x75, 0x76, 0x77, 0x7C, 0x7D, 0x7E, 0x7F]
 _CORNERS = [0x00, 0x00, 0x01, 0x7F, 0x80, 0xFE, 0xFF]
 _STATES = {"execute": ("fetch", "dma in", "dma out", "int"), "int": ("fetch", "dma in", "dma out")}
 _STATES |= dict.fromkeys(("dma in", "dma out"), ("fetch", "dma in", "dma out", "int"))
-_PROGRAM_CYCLES, _MOST_PROGRAMS = 300, 200
+_PROGRAM_CYCLES, _MAX_PROGRAMS = 300, 200
 
 
 class Coverage:
@@ -115,7 +115,7 @@ async def random_programs_follow_the_model_and_cover_every_goal(dut: Any) -> Non
     scoreboard = Scoreboard(monitor)
     coverage = Coverage(scoreboard, monitor)
     program = RandomProgram(bench, coverage)
-    for number in range(_MOST_PROGRAMS):
+    for number in range(_MAX_PROGRAMS):
         await monitor.cycles(program.renew())
         await _drive_random_requests(bench, monitor, _PROGRAM_CYCLES, interrupts=True)
         await bench.run(16, clear_n=0)

@@ -14,7 +14,7 @@ namespace {
 #include "model.h" // generated
 
 // Far more delta cycles than any chain of wires and derived clocks that could come to rest.
-constexpr size_t MOST_DELTAS = 1000 + 16 * sizeof FIELDS / sizeof *FIELDS;
+constexpr size_t MAX_DELTAS = 1000 + 16 * sizeof FIELDS / sizeof *FIELDS;
 
 struct State {
     Variables variables;
@@ -42,7 +42,7 @@ struct State {
 
     void settle(Journal *journal = nullptr) {
         if constexpr (!ONE_EDGE) {
-            for (size_t count = 0; count < MOST_DELTAS && !oscillating; count++) {
+            for (size_t count = 0; count < MAX_DELTAS && !oscillating; count++) {
                 Variables before;
                 std::memcpy(&before, &variables, sizeof before);
                 bool wrote = delta(before, variables, memories, journal);

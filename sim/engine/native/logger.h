@@ -47,7 +47,7 @@ public:
             write_line(step, after, found->second);
         }
         steps.erase(steps.begin(), steps.begin() + std::exchange(done, 0));
-        if (descriptions.size() > MOST_DESCRIPTIONS)
+        if (descriptions.size() > MAX_DESCRIPTIONS)
             descriptions.clear();
         return 0;
     }
@@ -55,7 +55,7 @@ public:
 private:
     enum { D = WIDE_REGISTERS, DF, X, P, T, IE, Q, SCAN_LINE };
     static_assert(SCAN_LINE == REGISTERS);
-    static constexpr size_t MOST_DESCRIPTIONS = 1 << 15, LONGEST_REST = 256;
+    static constexpr size_t MAX_DESCRIPTIONS = 1 << 15, LONGEST_REST = 256;
 
     std::vector<Step> steps;
     size_t done = 0;

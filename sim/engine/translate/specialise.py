@@ -12,7 +12,7 @@ from .circuit import Effects
 from .logic import ONE, ZERO, Bit, Bits, Graph, Node, first_bit, join, node_of, position_of
 
 _MIN_SIZE_FOR_BRANCH = 8  # operations
-_MOST_TESTS = 3
+_MAX_TESTS = 3
 
 
 class CycleVersion(NamedTuple):
@@ -89,7 +89,7 @@ def enables(cycle: CycleVersion) -> Mapping[Bit, list[int]]:
     uses = Counter(bit for node in nodes if node.kind in ("mux", "all") for bit in node.operands[0])
     tests = [bit for bit, _ in uses.most_common() if _is_test(graph, bit)]
     groups: dict[Bit, list[int]] = {}
-    for bit in tests[:_MOST_TESTS]:
+    for bit in tests[:_MAX_TESTS]:
         now = assuming(graph, [bit ^ 1], join(updates.values()))
         idle = [n for n, bits in updates.items() if now(bits) == start_of(graph, n, len(bits))]
         others = join([(bit,), *(bits for n, bits in updates.items() if n not in idle)])

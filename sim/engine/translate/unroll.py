@@ -24,7 +24,7 @@ from .logic import (
 from .specialise import CycleVersion, replaced, specialise, start_of
 
 # Operations in a clock, and in all the versions of a cycle. More take too long to compile.
-_MOST_IN_A_CLOCK, _MOST_IN_ALL = 1500, 3500
+_MAX_IN_A_CLOCK, _MAX_IN_ALL = 1500, 3500
 _RARE = 10  # bits
 
 Assumptions = Sequence[tuple[Bits, int]]
@@ -50,10 +50,10 @@ def unroll(
     """
     graph, assumed = circuit.graph, join(bits for levels in expected for bits, _ in levels)
     nodes = graph.cone(join([edge.inputs(), *taps.values(), *words, assumed]))
-    if len(nodes) > _MOST_IN_A_CLOCK:
+    if len(nodes) > _MAX_IN_A_CLOCK:
         return None
     general = _Unroller(circuit, nodes, words).run(edge, taps, expected)
-    if general is None or general.size > _MOST_IN_ALL:
+    if general is None or general.size > _MAX_IN_ALL:
         return None
 
     # A comparison of many bits, such as a timer's with zero, is seldom true.
@@ -91,7 +91,7 @@ def unroll(
         levels = _levels(graph, (bit ^ level ^ 1 for bit, level in pairs))
         if not levels.keys() & steady:
             versions.insert(-1, version(usual._replace(words=[]), levels))
-            if sum(each.size for each in versions) > _MOST_IN_ALL:
+            if sum(each.size for each in versions) > _MAX_IN_ALL:
                 del versions[-2]
     return Unrolled(dict(sorted(steady.items())), versions)
 

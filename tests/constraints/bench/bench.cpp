@@ -17,7 +17,7 @@ namespace {
 using Pins = uint64_t;
 using Time = int64_t;
 constexpr Time NEVER = INT64_MAX;
-constexpr int MOST_PASSES = 100; // through the logic, at one moment
+constexpr int MAX_PASSES = 100; // through the logic, at one moment
 
 struct Oscillator {
     Time next_edge, half_period;
@@ -128,11 +128,11 @@ struct Bench {
         // eval() takes locks, and visits regions that are empty in Verilog without delays. That
         // doubles the time of a run, so with the version that CI has, only these are called.
         int passes = 0;
-        while (Vsocket___024root___eval_ico(chip.rootp, passes == 0) && ++passes < MOST_PASSES) {}
+        while (Vsocket___024root___eval_ico(chip.rootp, passes == 0) && ++passes < MAX_PASSES) {}
         do
             Vsocket___024root___eval_act(chip.rootp);
-        while (Vsocket___024root___eval_nba(chip.rootp) && ++passes < MOST_PASSES);
-        if (passes >= MOST_PASSES)
+        while (Vsocket___024root___eval_nba(chip.rootp) && ++passes < MAX_PASSES);
+        if (passes >= MAX_PASSES)
             refusal = "the chip's logic does not settle";
 #else
         chip.eval();

@@ -10,7 +10,7 @@ import numpy as np
 
 from tests.hdl.board.rig import KEYPAD
 
-from .chip import MOST_PINS
+from .chip import MAX_PINS
 from .failure import Failure
 
 SECOND = 10**15  # times are in femtoseconds
@@ -60,7 +60,7 @@ class Bench:
         self._pins = list(dict.fromkeys([*chip.pulls, *circuit.pins()]))
         if strays := [pin for pin in chip.pulls if pin not in circuit.pins()]:
             raise Failure("unknown", strays, "the chip uses them, but nothing is wired to them")
-        assert len(self._pins) <= MOST_PINS
+        assert len(self._pins) <= MAX_PINS
 
         self._library = ctypes.CDLL(str(chip.library))
         for name, (result, *arguments) in _FUNCTIONS.items():

@@ -11,7 +11,7 @@ from filelock import FileLock
 from studio2.sim.engine.compiler import find_compiler
 
 HERE = Path(__file__).parent
-MOST_PINS = 64  # one bit each, in a word
+MAX_PINS = 64  # one bit each, in a word
 _TIMEOUT_SECONDS = 900  # for a tool
 _RUNTIME = ("verilated.cpp", "verilated_threads.cpp")
 
@@ -46,8 +46,8 @@ def compile_chip(chip, folder, shared=None):
     """Chips that are given the same folder as `shared` compile Verilator's own code only once."""
     if not (verilator := find_verilator()):
         raise CompileError("Verilator is not installed")
-    if len(chip.pulls) > MOST_PINS:
-        raise CompileError(f"the chip uses {len(chip.pulls)} pins, and the bench has {MOST_PINS}")
+    if len(chip.pulls) > MAX_PINS:
+        raise CompileError(f"the chip uses {len(chip.pulls)} pins, and the bench has {MAX_PINS}")
     folder = Path(folder).resolve()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "socket.v").write_text(_socket(chip))
@@ -86,7 +86,7 @@ def _socket(chip):
     """The module that bench.cpp works. Verilator adds `pins__out` and `pins__en`."""
     pins = ",\n".join(f"        .pin_{pin}(pins[{bit}])" for bit, pin in enumerate(chip.pulls))
     return (
-        f"module socket(inout [{MOST_PINS - 1}:0] pins, input [15:0] oscillators);\n"
+        f"module socket(inout [{MAX_PINS - 1}:0] pins, input [15:0] oscillators);\n"
         "    always_comb bench::oscillators = oscillators;\n"
         f"    {chip.top} chip (\n{pins}\n    );\n"
         "endmodule\n"

@@ -4,7 +4,7 @@ from collections import Counter
 
 from .netlist import Gate
 
-MOST_INPUTS = 6  # of a node in fabric.v
+MAX_INPUTS = 6  # of a node in fabric.v
 
 
 def merge(gates, registers, buses):
@@ -25,7 +25,7 @@ def merge(gates, registers, buses):
 
 def _substitute(outer, name, inner):
     inputs = tuple(dict.fromkeys([*(s for s in outer.inputs if s != name), *inner.inputs]))
-    if len(inputs) > MOST_INPUTS or name not in outer.inputs:
+    if len(inputs) > MAX_INPUTS or name not in outer.inputs:
         return outer
 
     def output(gate, levels):

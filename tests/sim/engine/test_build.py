@@ -77,11 +77,11 @@ def test_a_failing_compiler_gets_one_line(start):
 
 def test_the_cache_keeps_only_its_newest_files(start, tmp_path):
     (tmp_path / "cache").mkdir()
-    for age in range(build._MOST_CACHED + 5):
+    for age in range(build._MAX_CACHED + 5):
         (path := tmp_path / f"cache/model-{age}-0.so").touch()
         os.utime(path, (1000 - age, 1000 - age))
     (tmp_path / "cache/notes.txt").touch()
     os.utime(tmp_path / "cache/notes.txt", (1, 1))
     finish(start())
     left = {path.name for path in (tmp_path / "cache").iterdir()}
-    assert {"notes.txt", "model-0-0.so"} <= left and f"model-{build._MOST_CACHED}-0.so" not in left
+    assert {"notes.txt", "model-0-0.so"} <= left and f"model-{build._MAX_CACHED}-0.so" not in left

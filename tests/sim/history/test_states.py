@@ -248,7 +248,7 @@ def test_a_replay_takes_the_inputs_to_another_cartridge():
 
 
 def test_a_script_that_no_state_can_hold_is_refused_before_the_run(monkeypatch, capsys):
-    monkeypatch.setattr(state_file, "MOST_SCRIPT_BYTES", 20)
+    monkeypatch.setattr(state_file, "MAX_SCRIPT_BYTES", 20)
     words = ["run", "--keys", KEYS, "--save-state", "s", "--screenshot", "a.png", "--frames"]
     with monkeypatch.context() as patch:
         patch.setattr(Simulation, "run_frame", None)
@@ -272,7 +272,7 @@ def test_a_trace_from_a_state_can_start_before_it():
 
 
 def test_too_many_inputs_stop_the_record_but_not_the_run(monkeypatch):
-    monkeypatch.setattr(inputs, "MOST_BYTES", 100)
+    monkeypatch.setattr(inputs, "MAX_BYTES", 100)
     machine = Machine(Cartridge({}))
     for value in range(20):
         machine.write_ram(0x0800, bytes([value]))

@@ -10,7 +10,7 @@ import { hex } from "../text.js";
 const START = 0x400;
 const [RAM, RAM_END] = [0x800, 0xa00];
 const [RETURN, ERASED] = [0xc0, 0xff];
-const MOST_JUMPS = 8;
+const MAX_JUMPS = 8;
 // Each matches an instruction's four hex digits.
 const FAR_JUMP = /^[012]/;
 const NEAR_JUMP = /^([34D]|70|E8)/;
@@ -41,7 +41,7 @@ export function looksLikeCartridge(image, byteAt, entryPoints) {
  * @param {ByteAt} byteAt */
 function staysSound(byteAt) {
   const starts = [START];
-  for (let n = 0; n < Math.min(starts.length, MOST_JUMPS); n++) {
+  for (let n = 0; n < Math.min(starts.length, MAX_JUMPS); n++) {
     const { isSound, onward = [] } = readOpening(byteAt, starts[n]);
     if (!isSound) return false;
     starts.push(...onward.filter((at) => byteAt(at) !== undefined && !starts.includes(at)));

@@ -1,6 +1,6 @@
 // How many frames to run at each refresh of a screen, whatever its rate.
 
-const MOST_LAG = 0.1; // seconds; any further behind, the game slows down instead of catching up
+const MAX_LAG = 0.1; // seconds; any further behind, the game slows down instead of catching up
 
 export class FramePacer {
   constructor() {
@@ -10,7 +10,7 @@ export class FramePacer {
 
   /** @type {(milliseconds: number, frameRate: number) => number} */
   framesDue(milliseconds, frameRate) {
-    const passed = Math.min(MOST_LAG, (milliseconds - this.last) / 1000 || 0) * frameRate;
+    const passed = Math.min(MAX_LAG, (milliseconds - this.last) / 1000 || 0) * frameRate;
     this.last = milliseconds;
     this.owed += passed;
     // On a screen of about the console's own rate, jitter must not make it none and then two.

@@ -11,7 +11,7 @@ import { hex } from "../text.js";
  * @typedef {{ name: string, mask: bigint, bits: bigint }} SwitchMove */
 /** @typedef {{ port: Port, bits: HTMLElement[], digits: HTMLElement, value: bigint }} PortRow */
 
-const MOST_BITS_SHOWN = 32; // a wider port has only its hex digits
+const MAX_BITS_SHOWN = 32; // a wider port has only its hex digits
 
 export class FrontPanel {
   /** @param {() => void} onMove */
@@ -117,7 +117,7 @@ const afterMove = (value, { mask, bits }) => (value & ~mask) | bits;
 
 /** @type {(port: Port) => string[]} */
 const bitNames = ({ name, width }) =>
-  Array.from({ length: width > MOST_BITS_SHOWN ? 0 : width }, (_, bit) =>
+  Array.from({ length: width > MAX_BITS_SHOWN ? 0 : width }, (_, bit) =>
     width > 1 ? `${name} bit ${bit}` : name,
   );
 

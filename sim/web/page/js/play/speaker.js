@@ -1,7 +1,7 @@
 // Plays each frame's samples, one straight after another.
 
 const LEAD = 0.05; // seconds, so that a late frame leaves no gap
-const MOST_LEAD = 0.2;
+const MAX_LEAD = 0.2;
 const FULL_SCALE = 32768;
 
 export class Speaker {
@@ -25,7 +25,7 @@ export class Speaker {
     if (audio?.state !== "running" || !samples.some(Boolean)) return;
     if (this.next < audio.currentTime)
       this.next = Math.ceil((audio.currentTime + LEAD) * audio.sampleRate) / audio.sampleRate;
-    if (this.next > audio.currentTime + MOST_LEAD) return;
+    if (this.next > audio.currentTime + MAX_LEAD) return;
     const buffer = audio.createBuffer(1, samples.length, audio.sampleRate);
     buffer.getChannelData(0).set(Float32Array.from(samples, (sample) => sample / FULL_SCALE));
     const source = new AudioBufferSourceNode(audio, { buffer });

@@ -16,9 +16,9 @@ import { fromVersion1 } from "./version1.js";
 /** @typedef {{ id: string, fault: string }} Unreadable */
 
 const [VERSION_1, IMPORTED, GAME, CACHE] = ["", " imported", " game ", " cache "];
-const MOST_UNDO_COPIES = 20; // in each slot, besides the longest
-const MOST_UNPLAYED = 8;
-const MOST_CACHED = 24; // snapshots
+const MAX_UNDO_COPIES = 20; // in each slot, besides the longest
+const MAX_UNPLAYED = 8;
+const MAX_CACHED = 24; // snapshots
 const SHORTEST_CACHED = 3600; // frames; fewer are replayed in a moment
 
 /** Later ones sort later. */
@@ -163,10 +163,10 @@ export class Saves {
     const distinct = this.distinct();
     const kept = new Set(distinct.filter((save) => !save.before && save.keys.length));
     const unplayed = distinct.filter((save) => !save.before && !save.keys.length);
-    for (const save of unplayed.slice(0, MOST_UNPLAYED)) kept.add(save);
+    for (const save of unplayed.slice(0, MAX_UNPLAYED)) kept.add(save);
     for (const slot of new Set(distinct.map((save) => save.slot))) {
       const copies = distinct.filter((save) => save.before && save.slot === slot);
-      for (const save of copies.splice(0, MOST_UNDO_COPIES)) kept.add(save);
+      for (const save of copies.splice(0, MAX_UNDO_COPIES)) kept.add(save);
       copies.sort((a, b) => b.keys.length - a.keys.length || b.frames - a.frames);
       if (copies.length) kept.add(copies[0]);
     }
@@ -180,7 +180,7 @@ export class Saves {
   /** @type {(game: StoredGame, history: History) => void} */
   keepCache(game, { keys, checkpoints }) {
     const past = checkpoints.filter((each) => each.frame <= game.frames);
-    const snapshots = thinOut(past, MOST_CACHED, game.frames).map((each) => each.snapshot);
+    const snapshots = thinOut(past, MAX_CACHED, game.frames).map((each) => each.snapshot);
     this.caches.set(cacheName(game), { keys: [...keys], snapshots });
     if (game.frames < SHORTEST_CACHED) return;
     this.store.write(cacheName(game), JSON.stringify({ keys, snapshots: snapshots.map(pack) }));
