@@ -5,11 +5,11 @@ from pathlib import Path
 
 from studio2.hdl.spec import DEFAULT_CONSOLE, ROM_LAYOUTS
 
-from ..asm.assemble import assemble
 from ..asm.program import Program
 from ..cartridge import paginate
 from ..errors import FirmwareError
 from ..rom_layouts import rom_layout_of
+from .assembly_cache import assemble_cached
 from .formats import write_raw
 
 GAMES = ("blackjack", "blackjack-paddle")
@@ -33,7 +33,7 @@ def builtin_program(name: str, console: str = DEFAULT_CONSOLE) -> Program:
 
 @functools.cache
 def _assemble_builtin(folder: str, file: str) -> Program:
-    return assemble(Path(__file__).parent.parent / folder / file)
+    return assemble_cached(Path(__file__).parent.parent / folder / file)
 
 
 def builtin_system_rom(console: str) -> bytes:

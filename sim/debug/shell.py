@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from studio2.files.errors import UserError
+from studio2.files.folders import data_folder
 from studio2.files.signals import Terminated
 from studio2.files.text import printable
 
 from ..errors import SimulationError
-from ..folders import data_folder
 
 _HISTORY_LINES = 1000
 

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
+from studio2.files.folders import cache_folder
 
 from ..errors import SimulationError
 from .compiler import find_compiler
@@ -54,12 +54,6 @@ HOST = BuildTarget(
     ".dll" if sys.platform == "win32" else ".so",
     _prepare_native,
 )
-
-
-def cache_folder() -> Path:
-    """Where compiled models are kept."""
-    folder = os.environ.get("STUDIO2_CACHE") or platformdirs.user_cache_dir("studio2")
-    return Path(folder).absolute()
 
 
 def digest(*inputs: object) -> str:

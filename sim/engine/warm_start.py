@@ -17,6 +17,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from studio2.files.folders import cache_folder
 from studio2.hdl import spec
 
 from ..errors import SimulationError
@@ -49,7 +50,7 @@ def compiled_console(console: str) -> tuple[Path, tuple[Segment, ...]]:
     sources = _sources()
     name = f"console-{build.digest(console, sources, _amaranth_version(), build.host_key())}.key"
     with contextlib.suppress(OSError, ValueError, TypeError):
-        key, memories = json.loads((build.cache_folder() / name).read_bytes())
+        key, memories = json.loads((cache_folder() / name).read_bytes())
         if str(key).isalnum() and (library := build.find_cached(key)):
             return library, _segments(memories)
 

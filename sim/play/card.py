@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from studio2.files.folders import data_folder
 from studio2.files.text import printable
 from studio2.firmware import Cartridge
 from studio2.firmware.cartridge import CARTRIDGE_START, checksum, split_pages
@@ -14,7 +15,6 @@ from studio2.firmware.images.roms import Roms
 from studio2.hdl.spec import PAGE_SIZE, SLOT_PAGES
 
 from ..errors import SimulationError
-from ..folders import data_folder
 from ..keys import Press, key_name
 from . import toml_file
 from .key_labels import PLACEHOLDER

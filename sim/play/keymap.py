@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from studio2.files.folders import data_folder
 from studio2.hdl.spec import KEYS
 
 from ..errors import SimulationError
-from ..folders import data_folder
 from . import toml_file
 
 DIRECTIONS = ("up", "down", "left", "right")

@@ -12,6 +12,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from studio2.files.folders import data_folder
 from studio2.files.inputs import tracking_inputs
 from studio2.files.writing import OutputError, write_file
 from studio2.firmware import Cartridge
@@ -25,7 +26,6 @@ from studio2.firmware.images.builtin_roms import (
 
 from ..config import RunConfig
 from ..errors import SimulationError
-from ..folders import data_folder
 from ..history.state_file import SUFFIX, SavedState, read_state
 
 RECENT = 20

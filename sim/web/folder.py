@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from studio2.files.folders import data_folder
 from studio2.files.inputs import tracking_inputs
 from studio2.files.writing import OutputError, Outputs, write_file
 
-from ..folders import data_folder
 from . import manifest
 from .manifest import Manifest, digest
 
