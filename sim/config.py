@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -36,6 +36,19 @@ class SymbolSources(NamedTuple):
     syntax: str | None = None
     programs: tuple[Program, ...] = ()
     labels: tuple[ProgramSymbols, ...] = ()
+
+    def table(
+        self, read: Callable[[int, int], bytes], console: str, own: Program | None
+    ) -> SymbolTable:
+        """`read` gives the machine's memory, and `own` is its design's program."""
+        symbols = SymbolTable.from_memory(
+            read, self.cartridge, self.system_rom, self.syntax, console
+        )
+        for program in filter(None, [own, *self.programs]):
+            symbols.add_program(program)
+        for labels in self.labels:
+            symbols.add_labels(labels)
+        return symbols
 
 
 @dataclass(frozen=True)
@@ -77,24 +90,15 @@ class RunConfig:
 
     def find_symbols(self, *, only_builtin: bool = False) -> SymbolTable:
         """A ROM's labels count only where the machine holds its bytes."""
-        model, sources = (
-            self.power_on(Model),
-            SymbolSources() if only_builtin else self.symbol_sources,
-        )
+        model = self.power_on(Model)
 
         def read(address: int, length: int) -> bytes:
             return bytes(byte or 0 for byte in model.read(address, length))
 
-        roms = sources.cartridge, sources.system_rom, sources.syntax, self.console
-        symbols = SymbolTable.from_memory(read, *roms)
-        program = None if only_builtin else self.design.program
-        if program and not self._replaces_program():
-            symbols.add_program(program)
-        for program in sources.programs:
-            symbols.add_program(program)
-        for labels in sources.labels:
-            symbols.add_labels(labels)
-        return symbols
+        if only_builtin:
+            return SymbolSources().table(read, self.console, None)
+        program = None if self._replaces_program() else self.design.program
+        return self.symbol_sources.table(read, self.console, program)
 
     def _replaces_program(self) -> bool:
         """Whether any byte that the design gives its memories has made way for another."""

@@ -12,21 +12,15 @@ from ..memory_contents import loaded_memories
 
 def bench_symbols(config: RunConfig) -> SymbolTable:
     """Those of the ROMs that it is given, its design's `program`, its sources and --symbols."""
-    roms, sources = config.roms, config.symbol_sources
+    roms = config.roms
 
     def read_page(address: int, length: int) -> bytes:
         system = (roms.system_rom or b"")[address : address + length]
         return roms.pages.get(address // PAGE_SIZE, system).ljust(length, b"\0")
 
-    files = sources.cartridge, sources.system_rom, sources.syntax, config.console
-    symbols = SymbolTable.from_memory(read_page, *files)
-    if (program := config.design.program) and not _replaces_program(config):
-        symbols.add_program(program)
-    for program in sources.programs:
-        symbols.add_program(program)
-    for labels in sources.labels:
-        symbols.add_labels(labels)
-    return symbols
+    program = config.design.program
+    own = program if program and not _replaces_program(config) else None
+    return config.symbol_sources.table(read_page, config.console, own)
 
 
 def _replaces_program(config: RunConfig) -> bool:

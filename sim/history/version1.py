@@ -5,6 +5,7 @@ import json
 import struct
 import zlib
 from pathlib import Path
+from typing import Any
 
 from studio2.hdl.spec import CONSOLES
 
@@ -13,14 +14,17 @@ from ..errors import SimulationError
 from .named_values import NamedValues, values_in
 from .state_file import SavedState
 
-#: For each console, the size and the layout of its snapshots in the release that wrote version 1.
-LAYOUTS = Path(__file__).with_name("version1_layouts.json")
 _MAX_SNAPSHOT_BYTES = 80 << 20
+
+
+def snapshot_layouts() -> dict[str, Any]:
+    """For each console, the size and layout of its snapshots in the release that wrote them."""
+    return dict(json.loads(Path(__file__).with_name("version1_layouts.json").read_bytes()))
 
 
 def saved_values(state: SavedState) -> NamedValues | None:
     """A console's. `difference` must confirm them, since the snapshot is only known by its size."""
-    console, snapshot = json.loads(LAYOUTS.read_bytes())[state.console], _snapshot(state)
+    console, snapshot = snapshot_layouts()[state.console], _snapshot(state)
     is_known = state.design is None and len(snapshot) == console["size"]
     return values_in(snapshot, console["layout"]) if is_known else None
 

@@ -10,11 +10,12 @@ from studio2.firmware.images.symbol_table import SymbolTable
 
 from ..config import RunConfig, make_config
 from ..engine.memories import Segment
+from ..history import version1
 from ..play.card import Card
 from ..trace.probed_simulation import ProbedSimulation
 from . import cards, tables, tour, wasm
 from .selection import SiteContents
-from .sources import SourceFiles
+from .sources import SiteSources
 from .tables import JsonObject, to_base64
 
 PAGE = Path(__file__).with_name("page")
@@ -42,6 +43,7 @@ def make_site(selection: SiteContents) -> dict[str, bytes]:
         "unknownCard": cards.unknown_card(),
         "sources": site.sources.files,
         "tour": stops,
+        "version1Layouts": version1.snapshot_layouts(),
     }
     paths = (path for path in PAGE.rglob("*") if path.suffix in (".html", ".css", ".js", ".svg"))
     page = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in sorted(paths)}
@@ -54,7 +56,7 @@ class _SiteBuilder:
         self.machines: dict[str, JsonObject] = {}
         self.games: list[JsonObject] = []
         self.models: dict[str, bytes] = {}
-        self.sources = SourceFiles()
+        self.sources = SiteSources()
 
     def add(
         self, config: RunConfig, symbols: SymbolTable, card: Card | None = None, title: str = ""

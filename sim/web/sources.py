@@ -14,7 +14,7 @@ from .tables import JsonObject
 _MAX_BYTES = 16 << 20
 
 
-class SourceFiles:
+class SiteSources:
     """Programs share their files, which are known only by their own names and not by paths."""
 
     def __init__(self) -> None:

@@ -98,7 +98,7 @@ def test_asm():
         ("export console -o c.v --slot 1", "name one with --cartridge"),
         ("bench --slot 1", "name one with --cartridge"),
         ("remote --port none --slot 1", "name one as CART"),
-        ("play --watch", "needs a cartridge file"),
+        ("play --watch", "needs a cartridge, a design or a file"),
         ("play old.bin --watch --save-keys keys", "leave out --save-keys"),
         ("play --terminal --save-keys old.bin", "studio2 run"),
     ],

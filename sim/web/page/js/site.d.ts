@@ -12,6 +12,8 @@ interface Site {
   unknownCard: Card;
   sources: { name: string; lines: string[] }[];
   tour: TourStop[];
+  /** For each console, where the values are in the snapshots that version 1 stored. */
+  version1Layouts: Record<string, { size: number; layout: Layout } | undefined>;
 }
 
 interface Constants {

@@ -3,7 +3,6 @@
 import { field } from "../simulation/snapshot.js";
 import { crc32, fromBase64, toBase64, UserError } from "../text.js";
 import { checksum, DAMAGED, firstGameOf, pack, romsOf, TOO_NEW } from "./format.js";
-import { LAYOUTS } from "./version1-layouts.js";
 
 /** @import { NamedSnapshot } from "../simulation/snapshot.js" */
 /** @import { Roms, StoredGame } from "./format.js" */
@@ -32,7 +31,8 @@ export function fromVersion1(site, text) {
   if (kept.version !== 1 || !Number.isInteger(kept.frame)) throw new UserError(DAMAGED);
   const { on, keys } = kept;
   const bytes = fromBase64(kept.snapshots.at(-1) ?? "");
-  const known = LAYOUTS[on]?.size === bytes.length ? LAYOUTS[on] : undefined;
+  const released = site.version1Layouts[on];
+  const known = released?.size === bytes.length ? released : undefined;
   const snapshot = known && { bytes, layout: known.layout };
 
   const own = typeof kept.game === "number" ? undefined : kept.game;
