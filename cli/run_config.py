@@ -1,6 +1,7 @@
 """The run that a command's arguments ask for."""
 
 import argparse
+import dataclasses
 from typing import TYPE_CHECKING
 
 from studio2.sim.config import RunConfig, config_of_state, make_config
@@ -41,6 +42,8 @@ def start_simulation(arguments: argparse.Namespace) -> Simulation:
     if arguments.console not in (None, saved.spec.name):
         raise UsageError(f"{path} holds another console; leave that argument out")
     config = run_config(arguments, saved)
+    if not state.values:  # version 1 does not hold what was loaded, and its replay will check that
+        saved = dataclasses.replace(saved, loads=config.loads)
     if not replay and (other := _disagreement(config, saved)):
         raise UsageError(f"{path} holds another {other}; leave that argument out")
     return Simulation.from_state(config, state, replay=replay)

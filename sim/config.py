@@ -160,11 +160,16 @@ def make_config(
 
 
 def config_of_state(
-    state: SavedState, design: "DesignSource | None" = None, *, replay: bool = False
+    state: SavedState,
+    design: "DesignSource | None" = None,
+    *,
+    replay: bool = False,
+    loads: tuple[Segment, ...] = (),
 ) -> RunConfig:
     """A console's state may go into a design too, if that holds the same console.
 
     A `replay` keeps what was loaded, but takes the design's memories as they now are.
+    `loads` are for a state of version 1, which does not hold a design's programs.
     """
     chosen = open_design(state.console if design is None else design)
     if state.design is not None and chosen.spec.portable_states:
@@ -174,7 +179,13 @@ def config_of_state(
         )
     chosen = chosen.for_console(state.console).for_cartridge(state.roms.pages)
     memories = () if replay else state.initial_memories
-    config = RunConfig(chosen, state.roms, state.loads, state.script, saved_memories=memories)
+    config = RunConfig(
+        chosen,
+        state.roms,
+        state.loads if state.values else loads,
+        state.script,
+        saved_memories=memories,
+    )
     if state.roms != NO_ROMS and config.console != state.console:
         raise SimulationError(
             f"this state is of a {state.console}, not a {config.console}; "

@@ -1,6 +1,5 @@
 """A console, or any design that holds a CDP1802, as a Python object."""
 
-import dataclasses
 import functools
 import os
 import threading
@@ -11,6 +10,7 @@ from studio2.firmware import Cartridge
 
 from .config import config_of_state, make_config
 from .design import DesignSource
+from .errors import SimulationError
 from .history.state_file import StateSource, read_state
 from .keys import KeyScript
 from .loads import LoadSource, load_requests
@@ -70,17 +70,23 @@ class Machine:
         keys: KeyScript | str | os.PathLike[str] | None = None,
         design: "DesignSource | None" = None,
         replay: bool = False,
+        load: Mapping[str, LoadSource | list[LoadSource]] | None = None,
     ) -> "Machine":
         """A machine that goes on from what `save_state` gave, or from a file of that.
 
         `keys` replaces the rest of its key script, and counts frames from power-on. A state holds
         no gateware, so one that was saved from a design needs that `design` again. With
         `replay`, the machine is wherever the state's inputs now lead, even if that is elsewhere.
+        `load` is for such a replay, or for a state of version 1, which lacks a design's programs.
         """
         saved = read_state(state)
         config = config_of_state(saved, design, replay=replay)
-        if keys is not None:
-            config = dataclasses.replace(config, keys=_script(keys))
+        script, requests = None if keys is None else _script(keys), load_requests(load or {})
+        config = make_config(keys=script, load=requests, base=config)
+        if saved.values and not replay and config.loads != saved.loads:
+            raise SimulationError(
+                "this state holds what was loaded; leave out `load`, or replay it"
+            )
         return Machine.wrapping(Simulation.from_state(config, saved, replay=replay))
 
     @_locked

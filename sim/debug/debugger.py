@@ -164,7 +164,7 @@ class Debugger(RunCommands):
     def do_load(self, file: str) -> None:
         """load FILE: go on from a state. If it has other ROMs, the breakpoints go"""
         simulation, state = self.simulation, read_state(file)
-        config = config_of_state(state, simulation.config.design)
+        config = config_of_state(state, simulation.config.design, loads=simulation.config.loads)
         loaded = Simulation.from_state(config, state)
         if config.is_same_machine(simulation.config):
             simulation.copy_state_from(loaded)

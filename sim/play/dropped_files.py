@@ -26,7 +26,7 @@ def open_file(
     """`first` is the run that the player started with, and `loads` its `--load` options."""
     if is_state(path):
         state = read_state(path)
-        config = config_of_state(state, first.design)
+        config = config_of_state(state, first.design, loads=first.loads)
         return Simulation.from_state(config, state), controls_for(config.spec, config.roms)
     if first.spec.rom_layout:
         config = _with_cartridge(path, first)

@@ -95,7 +95,7 @@ class GameHistory:
             warnings.simplefilter("always")
             try:
                 state, now = save.read(), self.machine.config
-                config = config_of_state(state, now.design)
+                config = config_of_state(state, now.design, loads=now.loads)
                 config = dataclasses.replace(config, symbol_sources=now.symbol_sources)
                 machine = Simulation.from_state(config, state, progress=progress)
             except SimulationError as error:  # the folder's name would leave no room for the cause

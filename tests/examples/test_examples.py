@@ -74,10 +74,10 @@ def test_the_elf_loads_and_shows_a_protected_memory():
     assert elf.read_ram()[:3] == b"\x11\x22\x33" and len(elf.read_ram()) == 256
 
 
-def test_the_elf_plays_with_its_outputs_in_the_status_line():
+def test_the_elf_plays_with_its_own_lamps_and_switches():
     pytest.importorskip("pty")
     with Terminal("play", "--terminal", "--design", ELF) as terminal:
-        terminal.until("display=0")
+        terminal.until("display"), terminal.until("protect")
         terminal.type("\x1b")
         assert terminal.finish() == 0
 

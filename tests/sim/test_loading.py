@@ -104,6 +104,22 @@ def test_a_state_takes_its_own_load_again_and_another_only_in_a_replay(capsys):
     assert "lamps = 77" in command(capsys, "run", *words, "--load=rom=b.bin", "--replay")[1]
 
 
+def test_a_state_of_version_1_is_given_its_programs_again():
+    """The release saved it from a VIP that took these files from its environment."""
+    state, vip = Path(__file__).with_name("vip-version-1.state"), f"{ROOT}/examples/vip.py:Vip"
+    rom = bytes.fromhex("C08003 6400 F842 C00000").ljust(512, b"\0")
+    ram = bytes.fromhex("7B 00").ljust(4096, b"\0")
+    with pytest.raises(SimulationError, match="does not fit"):
+        Machine.from_state(state, design=vip)
+    machine = Machine.from_state(state, design=vip, load={"rom": rom, "ram": ram})
+    assert (machine.clocks, machine.registers.d, machine.registers.q) == (500, 0x42, 1)
+    with pytest.raises(SimulationError, match="holds what was loaded"):
+        Machine.from_state(machine.save_state(), design=vip, load={"rom": b"other"})
+    Path("rom").write_bytes(rom), Path("ram").write_bytes(ram)
+    words = ["run", "--design", vip, "--load-state", str(state), "--clocks=1"]
+    assert main([*words, "--load=rom=rom", "--load=ram=ram"]) == 0
+
+
 def test_another_init_compiles_nothing_and_a_state_keeps_the_old_one(design, monkeypatch):
     class Edited(card.Card):
         boot = "64 99 00"
