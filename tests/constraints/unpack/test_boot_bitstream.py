@@ -26,7 +26,7 @@ FILES = {"icebreaker": "studio2.bin", "ulx3s": "studio2.bit", "tangnano9k": "stu
 
 
 def test_an_ecp5s_file_does_what_the_simulator_does(built, verilator, capsys):
-    assert main(["icepi-zero", str(built("icepi-zero")), "--frames", "2"]) == 0
+    assert main(["icepi-zero", str(built("icepi-zero")), "--frames", "3"]) == 0
     printed = capsys.readouterr().out
     assert "1 not black" in printed and printed.endswith("EQUAL\n")
 
@@ -37,7 +37,7 @@ def test_a_gowin_file_starts_as_its_own_cartridge_and_no_other(built, verilator,
 
     def start(cartridge):
         bench = Bench(chip, CIRCUITS["tangnano9k"])
-        return list(compare_start(bench, load_cartridge(cartridge), load_system_rom(), 2))
+        return list(compare_start(bench, load_cartridge(cartridge), load_system_rom(), 3))
 
     assert "1 not black" in start("blackjack")[0]
     with pytest.raises(Failure):

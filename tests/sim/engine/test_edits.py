@@ -68,6 +68,8 @@ def test_what_the_console_reads_as_it_elaborates_is_never_stale(checkout, import
 
 
 def test_private_signals_can_be_renamed(checkout):
+    session = ("frame 30", "press A1", "watch shoe", "continue")
+    assert "write:shoe: 08 at 082A" in (unedited := checkout.debug(*session))
     checkout.edit("hdl/chips/beam.py", "last_tp", "earlier_tp")
     checkout.edit("hdl/consoles/keypads.py", "selected", "chosen")
     for name in ("d", "clock", "state", "opcode", "bus", "ie"):
@@ -80,8 +82,7 @@ def test_private_signals_can_be_renamed(checkout):
     checkout.edit("hdl/consoles/chassis.py", "m.submodules.cpu", "m.submodules.u1")
     checkout.studio2("trace", "--from-frame", 20, "-o", "t.vcd")
     assert re.search(r"\$var wire 4 \d+ chosen ", (checkout.folder / "t.vcd").read_text())
-    session = ("frame 30", "press A1", "watch shoe", "continue")
-    assert "write:shoe: 08 at 082A\nframe 33, line 34, clock 972263" in checkout.debug(*session)
+    assert checkout.debug(*session) == unedited
 
 
 def test_added_ram_shows_in_the_log_and_the_debugger(checkout):
@@ -103,7 +104,8 @@ def test_the_manuals_edit_reaches_its_waveform(checkout):
     checkout.edit("hdl/consoles/beeper.py", "        return m", f"{lines}        return m")
     shutil.copytree(ROOT / "examples", checkout.folder / "examples")
     for command in re.findall("^studio2 (.*)", page, re.MULTILINE):
-        checkout.studio2(*command.split())
+        if "vip.rom" not in command:  # which is RCA's
+            checkout.studio2(*command.split())
     waves = Waves(checkout.folder / "tones.vcd")
     assert waves.clocks_of("beeper.tones", 1) == [waves.clocks_of("cpu.q", 1)[0] + 1]
 
