@@ -1,5 +1,6 @@
 """Playing a hand in the page, and seeing what it has stored."""
 
+import dataclasses
 import re
 from typing import NamedTuple
 
@@ -65,7 +66,9 @@ def deal(visitor):
 
 
 def until_showing(visitor, table):
-    visitor.until_table(lambda view: view == table)
+    """The bet flickers, so a page that is frozen may have it hidden."""
+    hidden = dataclasses.replace(table, b=dataclasses.replace(table.b, bet=""))
+    visitor.until_table(lambda view: view in (table, hidden))
 
 
 def until_cleared(visitor):

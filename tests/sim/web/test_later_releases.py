@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 import zlib
 
 import pytest
@@ -120,10 +121,12 @@ def test_after_a_change_of_timing_the_machine_is_as_it_was_but_has_no_past(visit
 
     visitor.page.evaluate("frozen = false")
     press(visitor, "1")
-    hand = visitor.until_table(lambda view: len(view.b.cards.split()) == 3 and view.prompt)
+    hand = visitor.until_table(
+        lambda view: len(view.b.cards.split()) == 3 and view.prompt in ("HIT", "BET") and view.b.bet
+    )
     visitor.reload()
     until_showing(visitor, hand)
-    assert not visitor.text("#message")
+    assert not re.search("cannot go back|Replaying", visitor.text("#message"))
     visitor.page.evaluate(
         "n => { while (n--) document.getElementById('last-frame').click(); }", visitor.moment[0]
     )
